@@ -1,0 +1,46 @@
+/* The C interface between host code, ported kernels and the runtime. Only bytes cross it. */
+#ifndef UNWARP_ABI_H
+#define UNWARP_ABI_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct unwarp_dim3 {
+  unsigned x, y, z;
+} unwarp_dim3;
+
+/* One block of a launch. */
+typedef struct unwarp_block {
+  unwarp_dim3 index;    /* blockIdx */
+  unwarp_dim3 size;     /* blockDim */
+  unwarp_dim3 grid;     /* gridDim */
+  void *dynamic_shared; /* where every `extern __shared__` array starts */
+} unwarp_block;
+
+/* A ported kernel. */
+typedef struct unwarp_kernel {
+  const char *name;
+  /* Runs all threads of one block. `arguments` points at each parameter's bytes, and then at each
+     __device__ or __constant__ variable that the kernel uses. */
+  void (*run_block)(const unwarp_block *block, void *const *arguments);
+  size_t parameter_count;
+  const size_t *parameter_sizes;
+  size_t static_shared_bytes;
+  unsigned max_threads; /* from __launch_bounds__, else 1024 */
+} unwarp_kernel;
+
+/* Reports a failed device assertion as CUDA does, and makes cudaErrorAssert the sticky error. */
+void unwarp_report_assertion(const char *condition, const char *file, unsigned line,
+                             const char *function, unwarp_dim3 block, unwarp_dim3 thread);
+
+/* Records __trap(): cudaErrorLaunchFailure becomes the sticky error. */
+void unwarp_report_trap(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,60 @@
+"""What a translation takes and gives."""
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from unwarp.source.diagnostics import Diagnostic
+from unwarp.source.files import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """One file to compile, with its preprocessor flags. Paths are absolute."""
+
+    path: Path
+    include_dirs: tuple[Path, ...] = ()
+    macro_flags: tuple[str, ...] = ()  # "-DNAME=1" and "-UNAME", in order
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    sources: tuple[Source, ...]
+    compiler: tuple[str, ...]  # The host C++ compiler, whose standard headers the parse reads.
+    target: str = "cpu"
+    standard: str = "c++17"
+    compiler_flags: tuple[str, ...] = ()  # From -Xcompiler, for host code.
+    strict: bool = False  # A kernel that would run on fibers is an error.
+    fibers: bool = False  # Every kernel runs on fibers, from its original text.
+    line_directives: bool = False  # Device code carries #line directives to the user's source.
+    host_line_directives: bool = False  # So does host code.
+
+
+@dataclass(frozen=True, slots=True)
+class PortedKernel:
+    name: str  # As the user would write it, template arguments included.
+    span: Span
+    on_fibers: bool
+    method: str  # How it was ported, in a few words.
+
+
+@dataclass(frozen=True, slots=True)
+class HostUnit:
+    """A ported file for the host compiler. Paths are relative to the tree's root."""
+
+    path: PurePosixPath
+    include_dirs: tuple[PurePosixPath, ...]
+    macro_flags: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Port:
+    """A translated program, without the runtime and the build file."""
+
+    files: dict[PurePosixPath, bytes]
+    host_units: tuple[HostUnit, ...]
+    device_units: tuple[PurePosixPath, ...]
+    has_main: bool
+    kernels: tuple[PortedKernel, ...]
+    warnings: tuple[Diagnostic, ...]
+    inputs: tuple[Path, ...]  # Every file of the user's that was read.
+    absent: tuple[Path, ...]  # Where a header was looked for and not found.
