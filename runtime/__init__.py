@@ -1,0 +1,1 @@
+"""The C++ runtime, installed as `unwarp.runtime`."""

@@ -1,0 +1,1 @@
+"""Source files, spans, edits and diagnostics, and the lexical first stage of a port."""
