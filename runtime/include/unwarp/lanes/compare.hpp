@@ -1,0 +1,97 @@
+// Comparisons of numbers and pointers. Each gives a mask.
+#ifndef UNWARP_LANES_COMPARE_HPP
+#define UNWARP_LANES_COMPARE_HPP
+
+#include "types.hpp"
+
+namespace unwarp::lanes {
+namespace detail {
+
+// The bits of a comparison between two vectors of S.
+template <class S, class Condition>
+UNWARP_INLINE std::uint32_t condition_bits(Condition condition) {
+#if defined(UNWARP_PLAIN_LANES)
+  return condition;
+#else
+  return gather_bits(reinterpret<Vector<Unsigned<S>>>(condition));
+#endif
+}
+
+template <class T, int W, class Test>
+UNWARP_INLINE BasicMask<W> compare(Test test, const Given<BasicLanes<T, W>>& a,
+                                   const Given<BasicLanes<T, W>>& b) {
+  using S = Stored<T>;
+  std::uint32_t bits = 0;
+  repeat<BasicLanes<T, W>::part_count>([&](int part) UNWARP_INLINED {
+    bits |= condition_bits<S>(test(a.parts[part], b.parts[part])) << part * vector_lanes<S>;
+  });
+  return BasicMask<W>::of_bits(bits);
+}
+
+// Whether `first` + 0 to `first` + `span` all fit in a T.
+template <class T>
+UNWARP_INLINE bool has_room(T first, int span) {
+  return first <= std::numeric_limits<T>::max() - static_cast<T>(span);
+}
+
+// The lanes i for which first + i < bound, were nothing to wrap.
+template <int W, class T>
+UNWARP_INLINE std::uint32_t bits_below(T first, T bound) {
+  if (first >= bound) return 0;
+  const auto distance = static_cast<Unsigned<T>>(bound) - static_cast<Unsigned<T>>(first);
+  return UNWARP_LIKELY(distance >= W) ? low_bits(W) : low_bits(static_cast<unsigned>(distance));
+}
+
+template <class T, int W>
+UNWARP_INLINE BasicMask<W> ramp_below(BasicRamp<T, W> ramp, T bound) {
+  using Limits = std::numeric_limits<T>;
+  std::uint32_t bits = bits_below<W>(ramp.first, bound);
+  if (!UNWARP_LIKELY(has_room(ramp.first, W - 1))) {
+    const int wrapped_lane = static_cast<int>(Limits::max() - ramp.first) + 1;
+    bits |= bits_below<W>(Limits::min(), bound) << wrapped_lane & low_bits(W);
+  }
+  return BasicMask<W>::of_bits(bits);
+}
+
+template <class T, int W>
+UNWARP_INLINE BasicMask<W> ramp_at_most(BasicRamp<T, W> ramp, T bound) {
+  if (bound == std::numeric_limits<T>::max()) return true;
+  return ramp_below<T>(ramp, bound + 1);
+}
+
+template <class T, int W>
+UNWARP_INLINE BasicMask<W> ramp_equal(BasicRamp<T, W> ramp, T value) {
+  const auto lane = static_cast<Unsigned<T>>(value) - static_cast<Unsigned<T>>(ramp.first);
+  return BasicMask<W>::of_bits(lane < W ? 1u << lane : 0);
+}
+
+template <class A, class B>
+using RequireComparable = Require<width_of<A, B> != 0 && !std::is_same_v<ValueOf<A>, bool>>;
+
+}  // namespace detail
+
+// A ramp against a scalar needs no vectors.
+#define UNWARP_COMPARISON(op, ramp_on_left, ramp_on_right)                              \
+  template <class A, class B, detail::RequireComparable<A, B> = 0>                      \
+  UNWARP_INLINE BasicMask<detail::width_of<A, B>> operator op(A&& a, B&& b) {           \
+    using T = detail::CommonValue<A, B>;                                                \
+    if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {                         \
+      return ramp_on_left<T>(a, b);                                                     \
+    } else if constexpr (detail::is_scalar<A> && detail::is_ramp<B>) {                  \
+      return ramp_on_right<T>(b, a);                                                    \
+    } else {                                                                            \
+      const auto test = [](auto x, auto y) UNWARP_INLINED { return x op y; };           \
+      return detail::compare<T, detail::width_of<A, B>>(test, a, b);                    \
+    }                                                                                   \
+  }
+UNWARP_COMPARISON(==, detail::ramp_equal, detail::ramp_equal)
+UNWARP_COMPARISON(!=, ~detail::ramp_equal, ~detail::ramp_equal)
+UNWARP_COMPARISON(<, detail::ramp_below, ~detail::ramp_at_most)
+UNWARP_COMPARISON(<=, detail::ramp_at_most, ~detail::ramp_below)
+UNWARP_COMPARISON(>, ~detail::ramp_at_most, detail::ramp_below)
+UNWARP_COMPARISON(>=, ~detail::ramp_below, detail::ramp_at_most)
+#undef UNWARP_COMPARISON
+
+}  // namespace unwarp::lanes
+
+#endif
