@@ -117,7 +117,10 @@ def _matching_angle(passage: Passage, start: int, step: int) -> int | None:
     depth, index = 0, start
     for _ in range(_LONGEST_TEMPLATE_ARGUMENTS):
         text = passage.text(index)
-        if text in (b"", b";"):
+        if (
+            text in (b"", b";")
+            or text == passage.text(index + 1) == passage.text(index + 2) == b"<"
+        ):
             break
         if is_angle(passage, index):
             depth += 1 if text == passage.text(start) else -1

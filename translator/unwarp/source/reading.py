@@ -36,11 +36,17 @@ def read_source(path: Path) -> SourceFile:
     return SourceFile(path, _STRAY_BYTE.sub(lambda byte: chr(ord(byte[0]) & 0xFF), text).encode())
 
 
-def _read_bytes(path: Path) -> bytes:
+def check_readable(path: Path) -> None:
+    """Raises what `read_source` would for a file that cannot be opened."""
+    _read_bytes(path, limit=0)
+
+
+def _read_bytes(path: Path, limit: int = -1) -> bytes:
     try:
         mode = path.stat().st_mode
         if stat.S_ISREG(mode):
-            return path.read_bytes()
+            with path.open("rb") as file:
+                return file.read(limit)
     except (FileNotFoundError, NotADirectoryError):
         raise InvalidInputError(
             Diagnostic("missing-file", f"'{path}' does not exist", "check the file's name")

@@ -1,0 +1,48 @@
+"""Turns a compiler's complaints into diagnostics."""
+
+import re
+import shlex
+from pathlib import Path
+
+from unwarp.build.compilers import Compiler
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError, Severity
+from unwarp.source.files import Span
+
+_FIRST_ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
+_LINES_SHOWN = 60
+
+
+def host_compile_failed(output: str, tree: Path) -> Diagnostic:
+    span, cause = None, "the host compiler rejected the program"
+    if error := _FIRST_ERROR.search(output):
+        cause = error[4]
+        path = Path(error[1]).absolute()
+        if not path.is_relative_to(tree):
+            span = Span(path, int(error[2]), int(error[3]))
+    remedy = "correct the host code, or choose another compiler with CXX (CC for C)"
+    return Diagnostic("host-compile-failed", f"{cause}\n{_shortened(output, tree)}", remedy, span)
+
+
+def host_compiler_warning(output: str, tree: Path) -> Diagnostic:
+    message = f"the host compiler has warnings\n{_shortened(output, tree)}"
+    remedy = "correct the host code, or leave out the -W flags"
+    return Diagnostic("host-compiler-warning", message, remedy, severity=Severity.WARNING)
+
+
+def link_failed(output: str, folder: Path) -> InvalidInputError:
+    message = f"the program could not be linked\n{_shortened(output, folder)}"
+    remedy = "name each of its source files once, and the libraries it needs with -l and -L"
+    return InvalidInputError(Diagnostic("link-failed", message, remedy))
+
+
+def runtime_build_failed(compiler: Compiler, output: str) -> InvalidInputError:
+    message = f"'{shlex.join(compiler.command)}' cannot build the runtime\n{_shortened(output)}"
+    remedy = "set CXX to a GCC or Clang that supports C++17"
+    return InvalidInputError(Diagnostic("runtime-build-failed", message, remedy))
+
+
+def _shortened(output: str, folder: Path | None = None) -> str:
+    lines = (output.replace(f"{folder}/", "") if folder else output).splitlines()
+    if len(lines) > _LINES_SHOWN:
+        lines[_LINES_SHOWN:] = [f"... and {len(lines) - _LINES_SHOWN} more lines"]
+    return "\n".join(lines)

@@ -1,0 +1,51 @@
+"""Builds the runtime as a shared library, once for each compiler."""
+
+import shutil
+from collections.abc import Callable
+from pathlib import Path, PurePosixPath
+
+from unwarp.build.cache import Cache
+from unwarp.build.compilers import Compiler
+from unwarp.build.failures import runtime_build_failed
+from unwarp.build.fingerprints import digest, key_of, stamp
+from unwarp.build.flags import RUNTIME_FLAGS
+from unwarp.build.objects import Unit, compile_units
+from unwarp.build.runtime_files import runtime_files, runtime_units
+from unwarp.build.runtime_loading import verify_runtime
+from unwarp.build.tree import write_files
+
+
+def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], None]) -> Path:
+    """The library's path. It has no soname, so what links it records that path."""
+    files = runtime_files()
+    contents = [(path, digest(data)) for path, data in files.items()]
+    entry = cache.entry("runtimes", key_of(compiler, RUNTIME_FLAGS, contents))
+    library = entry.folder / "libunwarp_runtime.so"
+    with entry.locked():
+        record = entry.read_record()
+        if record is None or record["library"] != stamp(library):
+            progress("Building the runtime (once for each compiler)")
+            entry.reset()
+            # Building from a copy makes sure that the library is what its key says.
+            write_files(entry.folder / "source", files)
+            _build(cache, compiler, runtime_units(files), library)
+            # A sanitizer's library ends any process that did not start with it.
+            if not any(word.startswith("-fsanitize") for word in compiler.command):
+                verify_runtime(library)
+            entry.write_record({"library": stamp(library)})
+        entry.mark_used()
+    return library
+
+
+def _build(cache: Cache, compiler: Compiler, sources: list[PurePosixPath], library: Path) -> None:
+    units = [Unit(compiler, path, RUNTIME_FLAGS, (PurePosixPath("include"),)) for path in sources]
+    scratch = library.parent / "objects"
+    objects = []
+    for compiled in compile_units(cache, library.parent / "source", units, scratch):
+        if compiled.object_file is None:
+            raise runtime_build_failed(compiler, compiled.output)
+        objects.append(compiled.object_file)
+    linked, output = compiler.run("-shared", *RUNTIME_FLAGS, *objects, "-o", library)
+    if not linked:
+        raise runtime_build_failed(compiler, output)
+    shutil.rmtree(scratch)
