@@ -1,0 +1,4 @@
+#include <stdio.h>
+
+extern "C" int cudaRuntimeGetVersion(int* version);
+const char* lanes();

@@ -1,0 +1,3 @@
+from unwarp.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,111 @@
+"""The grammar of the command line."""
+
+import argparse
+import re
+from collections.abc import Iterator, Sequence
+from typing import NoReturn
+
+from unwarp import __version__
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError
+
+# Flags of nvcc's that say nothing about a CPU build. They are taken, with a warning.
+_IGNORED_WITH_VALUE = re.compile(
+    "--?(arch|code|gencode|gpu-architecture|generate-code|rdc|maxrregcount|Xptxas|ptxas-options)"
+)
+_IGNORED = re.compile(
+    "--?(G|m64|lineinfo|use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr)"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise usage_error(message, f"see '{self.prog} --help'")
+
+
+def usage_error(message: str, remedy: str) -> InvalidInputError:
+    return InvalidInputError(Diagnostic("bad-usage", message, remedy))
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="unwarp",
+        description="Ports CUDA programs to portable C++ and runs them without a GPU.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"unwarp {__version__}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    commands = {}
+    for name, usage, purpose in (
+        ("port", "SRC... [options]", "write a self-contained C++ source tree"),
+        ("run", "SRC... [options] [-- ARGS]", "port, build (cached) and run a program"),
+    ):
+        commands[name] = subparsers.add_parser(
+            name, usage=f"%(prog)s {usage}", help=purpose, description=purpose, allow_abbrev=False
+        )
+        _add_common_flags(commands[name])
+    add = commands["port"].add_argument
+    add("-o", "--output", metavar="DIR", help="where to write the tree (default: STEM-TARGET)")
+    add("--force", action="store_true", help="overwrite edited files, and files of others")
+
+    if not argv or argv[0] not in commands:
+        parser.parse_args(argv[:1])
+        parser.error("the command comes first")
+    name, *words = argv
+    end = words.index("--") if "--" in words else len(words)
+    if name != "run" and end < len(words):
+        commands[name].error("only 'unwarp run' takes arguments after '--'")
+    preset = argparse.Namespace(command=name, program_arguments=words[end + 1 :])
+    # Sources and flags may alternate, which argparse cannot do through a subcommand.
+    return commands[name].parse_intermixed_args(list(_normalised(words[:end])), preset)
+
+
+def _add_common_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("sources", nargs="*", metavar="SRC", help=".cu, .cpp and .c files of one program")
+    add("-t", "--target", choices=["cpu"], default="cpu", help="what to port to (default: cpu)")
+    add("--strict", action="store_true", help="fail if a kernel would have to run on fibers")
+    add("--fibers", action="store_true", help="run every kernel on fibers, from its original text")
+    add("--lanes", choices=["native", "plain"], default="native", help="SIMD or plain C++")
+    add("-p", dest="database", metavar="JSON", help="take flags from a compile_commands.json")
+    add("--ignored", action="append", default=[], help=argparse.SUPPRESS)
+
+    add = parser.add_argument_group("flags as in nvcc").add_argument
+
+    def add_list(flag: str, dest: str, metavar: str, purpose: str) -> None:
+        add(flag, dest=dest, metavar=metavar, action="append", default=[], help=purpose)
+
+    add_list("-I", "include_dirs", "DIR", "search DIR for headers")
+    for flag, metavar, verb in (("-D", "NAME[=VALUE]", "define"), ("-U", "NAME", "undefine")):
+        # One list for both, because their order matters.
+        add(
+            flag,
+            dest="macro_flags",
+            metavar=metavar,
+            action="append",
+            default=[],
+            type=flag.__add__,
+            help=f"{verb} a macro",
+        )
+    add("-std", "--std", dest="standard", metavar="c++NN", help="C++ standard (default: c++17)")
+    add("-O", dest="level", choices=list("0123sg"), help="optimisation level of host code")
+    add("-g", dest="debug", action="store_true", help="let a debugger step through your sources")
+    add("-fmad", "--fmad", choices=["true", "false"], help="fuse a*b+c in kernels (default: true)")
+    add_list("-Xcompiler", "compiler_flags", "FLAG,...", "pass flags to the host compiler")
+    add_list("-l", "libraries", "LIB", "link a library")
+    add_list("-L", "library_dirs", "DIR", "search DIR for libraries")
+
+
+def _normalised(words: Sequence[str]) -> Iterator[str]:
+    """Respells what argparse would misread: `-Xcompiler -Wall`, or `-lineinfo` as a library."""
+    remaining = iter(words)
+    for word in remaining:
+        flag, equals, value = word.partition("=")
+        if flag in ("-Xcompiler", "--compiler-options"):
+            given = value if equals else next(remaining, None)
+            yield "-Xcompiler" if given is None else f"-Xcompiler={given}"
+        elif _IGNORED_WITH_VALUE.fullmatch(flag):
+            yield f"--ignored={flag}={value if equals else next(remaining, '')}"
+        elif _IGNORED.fullmatch(word):
+            yield f"--ignored={word}"
+        else:
+            yield word

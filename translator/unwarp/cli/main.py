@@ -1,0 +1,63 @@
+"""The entry point."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from unwarp.cli.arguments import parse_arguments, usage_error
+from unwarp.cli.request import make_request
+from unwarp.source.diagnostics import PortError
+from unwarp.source.rendering import print_diagnostics
+
+_KILLED_BY_SIGNAL = 128  # Shells report this plus the signal's number.
+
+
+def main() -> int:
+    _prepare_process()
+    try:
+        _dispatch(sys.argv[1:])
+    except PortError as error:
+        print_diagnostics(error.diagnostics)
+        return error.status
+    except KeyboardInterrupt:
+        return _KILLED_BY_SIGNAL + signal.SIGINT
+    except BrokenPipeError:
+        # Whoever read our output has left. Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _KILLED_BY_SIGNAL + signal.SIGPIPE
+    return 0
+
+
+def _dispatch(argv: Sequence[str]) -> None:
+    arguments = parse_arguments(argv)
+    try:
+        Path.cwd()
+    except OSError:
+        raise usage_error("the working folder no longer exists", "change to another") from None
+    request = make_request(arguments)
+    print_diagnostics(request.warnings)
+    # Each command imports only what it needs: start-up is most of a cached run's cost.
+    if arguments.command == "run":
+        from unwarp.cli.run import run_command
+
+        run_command(request, arguments.program_arguments)
+    else:
+        from unwarp.cli.port import port_command
+
+        port_command(request, arguments.output, force=arguments.force)
+
+
+def _prepare_process() -> None:
+    def unwind(number: int, _frame: object) -> NoReturn:
+        raise SystemExit(_KILLED_BY_SIGNAL + number)
+
+    # Unwinding removes partial output. A signal that is ignored, as under nohup, stays so.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, unwind)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
