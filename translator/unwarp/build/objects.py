@@ -43,6 +43,7 @@ class Compiled:
 
 
 def compile_units(cache: Cache, root: Path, units: Sequence[Unit], into: Path) -> list[Compiled]:
+    """Nothing may change `root` meanwhile. The objects are copied into `into`."""
     # A new file can hide a header of the same name, which no list of dependencies shows.
     listing = key_of([str(file.relative_to(root)) for file in files_beneath(root)])
     into.mkdir(exist_ok=True)
@@ -69,7 +70,6 @@ def _reuse_or_compile(entry: Entry, root: Path, unit: Unit, destination: Path) -
     if record is None or not _is_current(record, root, cached_object):
         entry.reset()
         started = now()
-        before = {file: file_digest(file) for file in files_beneath(root)}
         succeeded, output = unit.compiler.run(
             *(f"-I{root / folder}" for folder in unit.include_dirs),
             *unit.flags,
@@ -83,10 +83,7 @@ def _reuse_or_compile(entry: Entry, root: Path, unit: Unit, destination: Path) -
         record = {
             "output": output,
             "object": stamp(cached_object),
-            "inside": {
-                str(file.relative_to(root)): before.get(file) or file_digest(file)
-                for file in inside
-            },
+            "inside": {str(file.relative_to(root)): file_digest(file) for file in inside},
             "outside": {
                 # A header that changed under the compiler gets a stamp that matches nothing.
                 str(file): "unsettled" if changed_since(file, started) else stamp(file)
