@@ -1,0 +1,30 @@
+// The first header of every ported .cu file: what nvcc includes and defines without being asked.
+#ifndef UNWARP_CUDA_HPP
+#define UNWARP_CUDA_HPP
+
+#ifndef __CUDACC__
+#define __CUDACC__ 1
+#endif
+#ifndef __NVCC__
+#define __NVCC__ 1
+#endif
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 0
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+
+#include <limits.h>
+#include <time.h>
+
+#include <new>
+
+#include "../cuda_runtime.h"
+#include "../device_launch_parameters.h"
+#include "cuda/barriers.hpp"
+#include "cuda/device_functions.hpp"
+#include "cuda/faults.hpp"
+#include "cuda/warp.hpp"
+#include "device_lambda.hpp"
+#include "launch.hpp"
+
+#endif

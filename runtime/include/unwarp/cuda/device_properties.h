@@ -1,0 +1,147 @@
+/* What a program can ask about the device. Fields that CUDA 13 dropped are kept for old code. */
+#ifndef UNWARP_CUDA_DEVICE_PROPERTIES_H
+#define UNWARP_CUDA_DEVICE_PROPERTIES_H
+
+#include <stddef.h>
+
+typedef struct CUuuid_st {
+  char bytes[16];
+} cudaUUID_t;
+
+typedef struct cudaDeviceProp {
+  char name[256];
+  cudaUUID_t uuid;
+  size_t totalGlobalMem;
+  int maxThreadsPerBlock;
+  int maxThreadsDim[3];
+  int maxGridSize[3];
+  size_t sharedMemPerBlock;
+  size_t totalConstMem;
+  int warpSize;
+  size_t memPitch;
+  int regsPerBlock;
+  int clockRate;
+  size_t textureAlignment;
+  int deviceOverlap;
+  int multiProcessorCount;
+  int kernelExecTimeoutEnabled;
+  int integrated;
+  int canMapHostMemory;
+  int computeMode;
+  int concurrentKernels;
+  int ECCEnabled;
+  int pciBusID;
+  int pciDeviceID;
+  int tccDriver;
+  int memoryClockRate;
+  int memoryBusWidth;
+  int l2CacheSize;
+  int maxThreadsPerMultiProcessor;
+  int asyncEngineCount;
+  int unifiedAddressing;
+  int pciDomainID;
+  size_t texturePitchAlignment;
+  int major;
+  int minor;
+  int streamPrioritiesSupported;
+  int globalL1CacheSupported;
+  int localL1CacheSupported;
+  size_t sharedMemPerMultiprocessor;
+  int regsPerMultiprocessor;
+  int managedMemory;
+  int isMultiGpuBoard;
+  int multiGpuBoardGroupID;
+  int hostNativeAtomicSupported;
+  int singleToDoublePrecisionPerfRatio;
+  int pageableMemoryAccess;
+  int concurrentManagedAccess;
+  int computePreemptionSupported;
+  int canUseHostPointerForRegisteredMem;
+  int cooperativeLaunch;
+  int cooperativeMultiDeviceLaunch;
+  size_t sharedMemPerBlockOptin;
+  int hostRegisterSupported;
+  int pageableMemoryAccessUsesHostPageTables;
+  int directManagedMemAccessFromHost;
+  int maxBlocksPerMultiProcessor;
+  int persistingL2CacheMaxSize;
+  int accessPolicyMaxWindowSize;
+  size_t reservedSharedMemPerBlock;
+  int memoryPoolsSupported;
+  int clusterLaunch;
+  int maxTexture1D, maxTexture2D[2], maxTexture3D[3]; /* zero: there are no textures */
+} cudaDeviceProp;
+
+/* Each entry is an attribute, its value and the field of cudaDeviceProp that answers it. */
+#define UNWARP_DEVICE_ATTRIBUTES(entry) \
+  entry(cudaDevAttrMaxThreadsPerBlock, 1, maxThreadsPerBlock) \
+  entry(cudaDevAttrMaxBlockDimX, 2, maxThreadsDim[0]) \
+  entry(cudaDevAttrMaxBlockDimY, 3, maxThreadsDim[1]) \
+  entry(cudaDevAttrMaxBlockDimZ, 4, maxThreadsDim[2]) \
+  entry(cudaDevAttrMaxGridDimX, 5, maxGridSize[0]) \
+  entry(cudaDevAttrMaxGridDimY, 6, maxGridSize[1]) \
+  entry(cudaDevAttrMaxGridDimZ, 7, maxGridSize[2]) \
+  entry(cudaDevAttrMaxSharedMemoryPerBlock, 8, sharedMemPerBlock) \
+  entry(cudaDevAttrTotalConstantMemory, 9, totalConstMem) \
+  entry(cudaDevAttrWarpSize, 10, warpSize) \
+  entry(cudaDevAttrMaxPitch, 11, memPitch) \
+  entry(cudaDevAttrMaxRegistersPerBlock, 12, regsPerBlock) \
+  entry(cudaDevAttrClockRate, 13, clockRate) \
+  entry(cudaDevAttrTextureAlignment, 14, textureAlignment) \
+  entry(cudaDevAttrGpuOverlap, 15, deviceOverlap) \
+  entry(cudaDevAttrMultiProcessorCount, 16, multiProcessorCount) \
+  entry(cudaDevAttrKernelExecTimeout, 17, kernelExecTimeoutEnabled) \
+  entry(cudaDevAttrIntegrated, 18, integrated) \
+  entry(cudaDevAttrCanMapHostMemory, 19, canMapHostMemory) \
+  entry(cudaDevAttrComputeMode, 20, computeMode) \
+  entry(cudaDevAttrConcurrentKernels, 31, concurrentKernels) \
+  entry(cudaDevAttrEccEnabled, 32, ECCEnabled) \
+  entry(cudaDevAttrPciBusId, 33, pciBusID) \
+  entry(cudaDevAttrPciDeviceId, 34, pciDeviceID) \
+  entry(cudaDevAttrTccDriver, 35, tccDriver) \
+  entry(cudaDevAttrMemoryClockRate, 36, memoryClockRate) \
+  entry(cudaDevAttrGlobalMemoryBusWidth, 37, memoryBusWidth) \
+  entry(cudaDevAttrL2CacheSize, 38, l2CacheSize) \
+  entry(cudaDevAttrMaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor) \
+  entry(cudaDevAttrAsyncEngineCount, 40, asyncEngineCount) \
+  entry(cudaDevAttrUnifiedAddressing, 41, unifiedAddressing) \
+  entry(cudaDevAttrPciDomainId, 50, pciDomainID) \
+  entry(cudaDevAttrTexturePitchAlignment, 51, texturePitchAlignment) \
+  entry(cudaDevAttrComputeCapabilityMajor, 75, major) \
+  entry(cudaDevAttrComputeCapabilityMinor, 76, minor) \
+  entry(cudaDevAttrStreamPrioritiesSupported, 78, streamPrioritiesSupported) \
+  entry(cudaDevAttrGlobalL1CacheSupported, 79, globalL1CacheSupported) \
+  entry(cudaDevAttrLocalL1CacheSupported, 80, localL1CacheSupported) \
+  entry(cudaDevAttrMaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor) \
+  entry(cudaDevAttrMaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor) \
+  entry(cudaDevAttrManagedMemory, 83, managedMemory) \
+  entry(cudaDevAttrIsMultiGpuBoard, 84, isMultiGpuBoard) \
+  entry(cudaDevAttrMultiGpuBoardGroupID, 85, multiGpuBoardGroupID) \
+  entry(cudaDevAttrHostNativeAtomicSupported, 86, hostNativeAtomicSupported) \
+  entry(cudaDevAttrSingleToDoublePrecisionPerfRatio, 87, singleToDoublePrecisionPerfRatio) \
+  entry(cudaDevAttrPageableMemoryAccess, 88, pageableMemoryAccess) \
+  entry(cudaDevAttrConcurrentManagedAccess, 89, concurrentManagedAccess) \
+  entry(cudaDevAttrComputePreemptionSupported, 90, computePreemptionSupported) \
+  entry(cudaDevAttrCanUseHostPointerForRegisteredMem, 91, canUseHostPointerForRegisteredMem) \
+  entry(cudaDevAttrCooperativeLaunch, 95, cooperativeLaunch) \
+  entry(cudaDevAttrCooperativeMultiDeviceLaunch, 96, cooperativeMultiDeviceLaunch) \
+  entry(cudaDevAttrMaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin) \
+  entry(cudaDevAttrHostRegisterSupported, 99, hostRegisterSupported) \
+  entry(cudaDevAttrPageableMemoryAccessUsesHostPageTables, 100, \
+        pageableMemoryAccessUsesHostPageTables) \
+  entry(cudaDevAttrDirectManagedMemAccessFromHost, 101, directManagedMemAccessFromHost) \
+  entry(cudaDevAttrMaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor) \
+  entry(cudaDevAttrMaxPersistingL2CacheSize, 108, persistingL2CacheMaxSize) \
+  entry(cudaDevAttrMaxAccessPolicyWindowSize, 109, accessPolicyMaxWindowSize) \
+  entry(cudaDevAttrReservedSharedMemoryPerBlock, 111, reservedSharedMemPerBlock) \
+  entry(cudaDevAttrMemoryPoolsSupported, 115, memoryPoolsSupported) \
+  entry(cudaDevAttrClusterLaunch, 120, clusterLaunch)
+
+#define UNWARP_ENUMERATOR(name, value, field) name = value,
+typedef enum cudaDeviceAttr {
+  UNWARP_DEVICE_ATTRIBUTES(UNWARP_ENUMERATOR)
+  cudaDevAttrMax
+} cudaDeviceAttr;
+#undef UNWARP_ENUMERATOR
+
+#endif

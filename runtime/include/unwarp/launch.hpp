@@ -1,0 +1,149 @@
+// What ported host code uses in place of <<<...>>>, kernel bodies and `extern __shared__`.
+//
+//   scale<<<grid, block>>>(data)    becomes    (::unwarp::configure(grid, block), scale(data))
+//   void scale(float* data) { ::unwarp::launch(scale, data); }
+//   UNWARP_REGISTER_KERNELS { ::unwarp::bind(scale, ::ported::scale); }
+#ifndef UNWARP_LAUNCH_HPP
+#define UNWARP_LAUNCH_HPP
+
+#include <type_traits>
+#include <utility>
+
+#include "../cuda_runtime.h"
+#include "fibers.h"
+#include "launch.h"
+
+// Heads a function that runs before static constructors, which may launch kernels.
+#define UNWARP_REGISTER_KERNELS \
+  __attribute__((constructor(101))) static void unwarp_register_kernels()
+
+namespace unwarp {
+
+// Converts to a reference to any array, which starts at the block's dynamic shared memory.
+struct DynamicShared {
+  template <class Array>
+  operator Array&() const {
+    return *static_cast<Array*>(unwarp_dynamic_shared());
+  }
+};
+
+// Stands for a kernel in the registry, by its address, where the stub cannot be named.
+struct InstanceKey {
+  char unused;
+};
+
+// A temporary that lasts for the launch expression, so an argument that throws leaves no trace.
+class Configuration {
+ public:
+  Configuration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream)
+      : pending_{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, stream,
+                 cudaErrorInvalidDeviceFunction, nullptr} {
+    unwarp_push_configuration(&pending_);
+  }
+  Configuration(const Configuration&) = delete;
+  Configuration& operator=(const Configuration&) = delete;
+  ~Configuration() { unwarp_drop_configuration(&pending_); }
+
+  cudaError_t result() const { return static_cast<cudaError_t>(pending_.result); }
+
+ private:
+  unwarp_configuration pending_;
+};
+
+inline Configuration configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
+                               cudaStream_t stream = nullptr) {
+  return {grid, block, shared_bytes, stream};
+}
+
+namespace detail {
+
+template <class... Params>
+struct StubType {
+  using Pointer = void (*)(std::remove_reference_t<Params>...);
+};
+
+// Not deduced, so the arguments choose the stub out of an overload set.
+template <class... Params>
+using Stub = typename StubType<Params...>::Pointer;
+
+template <class... Params>
+void call(const void* key, const void* stub, void (*run_thread)(void*), void* context,
+          Params&... arguments) {
+  // The extra elements keep the arrays from being empty.
+  const size_t sizes[] = {sizeof(Params)..., 0};
+  void* const addresses[] = {detail::untyped_address(arguments)..., nullptr};
+  const unwarp_call launch = {key, stub, sizeof...(Params), sizes, addresses, run_thread, context};
+  unwarp_launch_call(&launch);
+}
+
+template <class Kernel, class... Params>
+bool call_from_host(const void* key, Kernel* stub, Params&... arguments) {
+  if (unwarp_on_fiber()) return false;
+  auto thread = [&] { stub(arguments...); };
+  void (*run_thread)(void*) = [](void* context) { (*static_cast<decltype(thread)*>(context))(); };
+  detail::call(key, (const void*)stub, run_thread, &thread, arguments...);
+  return true;
+}
+
+template <class... Variables>
+void bind_key(const void* key, const unwarp_kernel& kernel, Variables&... variables) {
+  void* const addresses[] = {detail::untyped_address(variables)..., nullptr};
+  unwarp_bind_kernel(key, &kernel, addresses, sizeof...(Variables));
+}
+
+template <class... Params, size_t... Positions>
+void call_unpacked(void (*stub)(Params...), [[maybe_unused]] void** arguments,
+                   std::index_sequence<Positions...>) {
+  stub(*static_cast<Params*>(arguments[Positions])...);
+}
+
+}  // namespace detail
+
+// The whole body of a stub: runs the ported kernel that is bound to it.
+template <class... Params>
+void launch(detail::Stub<Params...> stub, Params&&... arguments) {
+  detail::call((const void*)stub, (const void*)stub, nullptr, nullptr, arguments...);
+}
+
+template <class... Params>
+void launch(const InstanceKey& key, detail::Stub<Params...> stub, Params&&... arguments) {
+  detail::call(&key, (const void*)stub, nullptr, nullptr, arguments...);
+}
+
+// The first line of a kernel that keeps its body. On the host it runs the launch, on fibers if no
+// ported kernel is bound, and returns true. On those fibers it returns false.
+template <class... Params>
+bool launched(detail::Stub<Params...> stub, Params&&... arguments) {
+  return detail::call_from_host((const void*)stub, stub, arguments...);
+}
+
+template <class... Params>
+bool launched(const InstanceKey& key, detail::Stub<Params...> stub, Params&&... arguments) {
+  return detail::call_from_host(&key, stub, arguments...);
+}
+
+// Ties a stub to its ported kernel, and to the __device__ and __constant__ variables that it uses.
+template <class... Params, class... Variables>
+void bind(void (*stub)(Params...), const unwarp_kernel& kernel, Variables&... variables) {
+  detail::bind_key((const void*)stub, kernel, variables...);
+}
+
+template <class... Variables>
+void bind(const InstanceKey& key, const unwarp_kernel& kernel, Variables&... variables) {
+  detail::bind_key(&key, kernel, variables...);
+}
+
+}  // namespace unwarp
+
+// Knowing the parameter types, this form can call the stub, so it serves kernels on fibers too.
+template <class... Params>
+cudaError_t cudaLaunchKernel(void (*stub)(Params...), dim3 grid, dim3 block, void** arguments,
+                             size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  if (!stub) return ::cudaLaunchKernel(nullptr, grid, block, arguments, shared_bytes, stream);
+  if (!arguments && sizeof...(Params) > 0) return cudaErrorInvalidValue;
+  ::unwarp::Configuration configuration(grid, block, shared_bytes, stream);
+  ::unwarp::detail::call_unpacked(stub, arguments, std::index_sequence_for<Params...>());
+  return configuration.result();
+}
+
+#endif
