@@ -16,14 +16,14 @@ struct Address {
   Index index;
 
   // In integers, because an inactive lane's address may lie outside any object.
-  UNWARP_INLINE std::uintptr_t number(int lane) const {
+  UNWARP_LANE_OP std::uintptr_t number(int lane) const {
     return cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(index[lane]) * Stride;
   }
 
-  UNWARP_INLINE T* operator[](int lane) const { return cast<T*>(number(lane)); }
+  UNWARP_LANE_OP T* operator[](int lane) const { return cast<T*>(number(lane)); }
 
   template <class U, detail::Require<std::is_convertible_v<T*, U*>> = 0>
-  UNWARP_INLINE operator BasicLanes<U*, width>() const {
+  UNWARP_LANE_OP operator BasicLanes<U*, width>() const {
     const auto bytes = cast<std::uintptr_t>(index) * static_cast<std::uintptr_t>(Stride);
     return cast<T*>(cast<std::uintptr_t>(base) + bytes);
   }
@@ -41,28 +41,28 @@ using RequireIndex =
 }  // namespace detail
 
 template <long Stride, class T, class Index, detail::RequireIndex<Index> = 0>
-UNWARP_INLINE Address<T, Stride, Index> strided(T* base, const Index& index) {
+UNWARP_LANE_OP Address<T, Stride, Index> strided(T* base, const Index& index) {
   return {base, detail::detached(index)};
 }
 
 template <class T, class Index, detail::RequireIndex<Index> = 0>
-UNWARP_INLINE auto operator+(T* base, const Index& index) {
+UNWARP_LANE_OP auto operator+(T* base, const Index& index) {
   return strided<sizeof(T)>(base, index);
 }
 
 template <class T, class Index, detail::RequireIndex<Index> = 0>
-UNWARP_INLINE auto operator+(const Index& index, T* base) {
+UNWARP_LANE_OP auto operator+(const Index& index, T* base) {
   return base + index;
 }
 
 template <class X, detail::Require<std::is_pointer_v<detail::ValueOf<X>>> = 0>
-UNWARP_INLINE detail::CommonLanes<X> pointers(const X& address) {
+UNWARP_LANE_OP detail::CommonLanes<X> pointers(const X& address) {
   return address;
 }
 
 // The To that lies `bytes` past each pointer. At least one of the two differs between lanes.
 template <class To, class Pointers, class Bytes>
-UNWARP_INLINE BasicLanes<To*, detail::width_of<Pointers, Bytes>> offset(Pointers&& from,
+UNWARP_LANE_OP BasicLanes<To*, detail::width_of<Pointers, Bytes>> offset(Pointers&& from,
                                                                         const Bytes& bytes) {
   return cast<To*>(cast<std::uintptr_t>(from) + cast<std::uintptr_t>(bytes));
 }

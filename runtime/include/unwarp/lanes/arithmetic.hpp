@@ -17,7 +17,7 @@ using RequireNumbers = Require<width_of<X...> != 0 && (is_number<X> && ...)>;
 
 // Applies an operation to signed integers as if they were unsigned.
 template <class L, class Operation>
-UNWARP_INLINE L map_wrapping(Operation operation, const Given<L>& a, const Given<L>& b) {
+UNWARP_LANE_OP L map_wrapping(Operation operation, const Given<L>& a, const Given<L>& b) {
   using S = typename L::Stored;
   using V = Vector<std::conditional_t<std::is_integral_v<S>, Unsigned<S>, S>>;
   return from_parts<L>([&](int part) UNWARP_INLINED {
@@ -27,13 +27,13 @@ UNWARP_INLINE L map_wrapping(Operation operation, const Given<L>& a, const Given
 }
 
 template <class T, int W>
-UNWARP_INLINE BasicRamp<T, W> advance(BasicRamp<T, W> ramp, T distance) {
+UNWARP_LANE_OP BasicRamp<T, W> advance(BasicRamp<T, W> ramp, T distance) {
   return {static_cast<T>(static_cast<Unsigned<T>>(ramp.first) + distance)};
 }
 
 // Shift amounts as unsigned lanes of T's size.
 template <class T, int W, class Amounts>
-UNWARP_INLINE BasicLanes<Unsigned<T>, W> shift_amounts(const Amounts& amounts) {
+UNWARP_LANE_OP BasicLanes<Unsigned<T>, W> shift_amounts(const Amounts& amounts) {
   static_assert(sizeof(ValueOf<Amounts>) == 4, "a shift amount is an int or an unsigned");
   return cast<Unsigned<T>>(cast<std::uint32_t>(amounts));
 }
@@ -41,7 +41,7 @@ UNWARP_INLINE BasicLanes<Unsigned<T>, W> shift_amounts(const Amounts& amounts) {
 }  // namespace detail
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE auto operator+(const A& a, const B& b) {
+UNWARP_LANE_OP auto operator+(const A& a, const B& b) {
   using T = detail::CommonValue<A, B>;
   if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {
     return detail::advance<T>(a, b);
@@ -54,7 +54,7 @@ UNWARP_INLINE auto operator+(const A& a, const B& b) {
 }
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE auto operator-(const A& a, const B& b) {
+UNWARP_LANE_OP auto operator-(const A& a, const B& b) {
   using T = detail::CommonValue<A, B>;
   if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {
     return detail::advance<T>(a, detail::negate_wrapping<T>(b));
@@ -66,7 +66,7 @@ UNWARP_INLINE auto operator-(const A& a, const B& b) {
 
 #define UNWARP_OPERATOR(op)                                                      \
   template <class A, class B, detail::RequireNumbers<A, B> = 0>                  \
-  UNWARP_INLINE auto operator op(const A& a, const B& b) {                       \
+  UNWARP_LANE_OP auto operator op(const A& a, const B& b) {                       \
     const auto operation = [](auto x, auto y) UNWARP_INLINED { return x op y; }; \
     return detail::map_wrapping<detail::CommonLanes<A, B>>(operation, a, b);     \
   }
@@ -77,18 +77,18 @@ UNWARP_OPERATOR(^)
 #undef UNWARP_OPERATOR
 
 template <class X, detail::RequireNumbers<X> = 0>
-UNWARP_INLINE auto operator-(const X& x) {
+UNWARP_LANE_OP auto operator-(const X& x) {
   const auto negate = [](auto value, auto) UNWARP_INLINED { return -value; };
   return detail::map_wrapping<detail::CommonLanes<X>>(negate, x, x);
 }
 
 template <class X, detail::RequireNumbers<X> = 0>
-UNWARP_INLINE auto operator~(const X& x) {
+UNWARP_LANE_OP auto operator~(const X& x) {
   return detail::map<detail::CommonLanes<X>>([](auto value) UNWARP_INLINED { return ~value; }, x);
 }
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE auto operator<<(const A& a, const B& b) {
+UNWARP_LANE_OP auto operator<<(const A& a, const B& b) {
   using T = detail::ValueOf<A>;
   using Result = BasicLanes<T, detail::width_of<A, B>>;
   const Result& value = a;
@@ -109,7 +109,7 @@ UNWARP_INLINE auto operator<<(const A& a, const B& b) {
 }
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE auto operator>>(const A& a, const B& b) {
+UNWARP_LANE_OP auto operator>>(const A& a, const B& b) {
   using T = detail::ValueOf<A>;
   using Result = BasicLanes<T, detail::width_of<A, B>>;
   const Result& value = a;
@@ -130,7 +130,7 @@ UNWARP_INLINE auto operator>>(const A& a, const B& b) {
 #define UNWARP_COMPOUND_ASSIGNMENT(op)                                                   \
   template <class A, class B, detail::Require<!detail::is_scalar<A>> = 0,                \
             detail::RequireNumbers<A, B> = 0>                                            \
-  UNWARP_INLINE A& operator op##=(A& a, const B& b) {                                    \
+  UNWARP_LANE_OP A& operator op##=(A& a, const B& b) {                                    \
     return a = a op b;                                                                   \
   }
 UNWARP_COMPOUND_ASSIGNMENT(+)

@@ -11,7 +11,7 @@ namespace unwarp::lanes {
 namespace detail {
 
 template <class Function, int W, class... Arguments>
-UNWARP_INLINE auto call_each(Function function, BasicMask<W> mask, const Arguments&... arguments) {
+UNWARP_LANE_OP auto call_each(Function function, BasicMask<W> mask, const Arguments&... arguments) {
   using Result = decltype(function(lane_of(arguments, 0)...));
   if constexpr (std::is_void_v<Result>) {
     for (std::uint32_t left = mask.bits; left != 0; left &= left - 1) {
@@ -37,19 +37,19 @@ UNWARP_OUT_OF_LINE int print_lane(const char* format, Values... values) {
 
 // The signature picks one function from an overload set. Inactive lanes of the result are zero.
 template <class Signature, int W, class... Arguments>
-UNWARP_INLINE auto each_lane(Signature* function, BasicMask<W> mask, Arguments&&... arguments) {
+UNWARP_LANE_OP auto each_lane(Signature* function, BasicMask<W> mask, Arguments&&... arguments) {
   return detail::call_each(function, mask, detail::detached(arguments)...);
 }
 
 template <int W, class Format, class... Arguments>
-UNWARP_INLINE BasicLanes<int, W> print(BasicMask<W> mask, Format&& format,
+UNWARP_LANE_OP BasicLanes<int, W> print(BasicMask<W> mask, Format&& format,
                                        Arguments&&... arguments) {
   return each_lane(detail::print_lane<detail::ValueOf<Arguments>...>, mask, format, arguments...);
 }
 
 // `block` is the unwarp_block or just its index. The strings may differ between lanes.
 template <int W, class Block, class Thread, class Condition, class File, class Line, class Name>
-UNWARP_INLINE void fail_assertion(BasicMask<W> mask, const Block& block, const Thread& thread,
+UNWARP_LANE_OP void fail_assertion(BasicMask<W> mask, const Block& block, const Thread& thread,
                                   Condition&& condition, File&& file, Line&& line,
                                   Name&& function) {
   unwarp_dim3 index;

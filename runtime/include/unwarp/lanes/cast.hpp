@@ -15,7 +15,7 @@ UNWARP_OUT_OF_LINE BasicLanes<To, W> cast_each(const BasicLanes<From, W>& x) {
 #if defined(UNWARP_PLAIN_LANES)
 
 template <class To, class From, int W>
-UNWARP_INLINE BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
+UNWARP_LANE_OP BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
   return cast_each<To>(x);
 }
 
@@ -23,7 +23,7 @@ UNWARP_INLINE BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
 
 // Converts between two of the six stored types.
 template <class To, class From, int W>
-UNWARP_INLINE BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x) {
+UNWARP_LANE_OP BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x) {
   using Result = BasicLanes<To, W>;
   constexpr bool integers = std::is_integral_v<To> && std::is_integral_v<From>;
   constexpr bool has_long = (std::is_integral_v<To> && sizeof(To) == 8) ||
@@ -56,7 +56,7 @@ UNWARP_INLINE BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x) {
 
 // Cuts each 32-bit lane down to a T, and extends it again.
 template <class T, class V>
-UNWARP_INLINE V wrap_to(V x) {
+UNWARP_LANE_OP V wrap_to(V x) {
   constexpr int spare = 32 - bit_count<T>;
   if constexpr (std::is_signed_v<T>) {
     return reinterpret<V>(reinterpret<Words>(x) << spare) >> spare;
@@ -66,7 +66,7 @@ UNWARP_INLINE V wrap_to(V x) {
 }
 
 template <class To, class From, int W>
-UNWARP_INLINE BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
+UNWARP_LANE_OP BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
   const auto wide = cast_stored<Stored<To>>(relabel<Stored<From>>(x));
   return from_parts<BasicLanes<To, W>>([&](int part) UNWARP_INLINED {
     if constexpr (sizeof(To) < 4) {
@@ -83,7 +83,7 @@ UNWARP_INLINE BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
 
 // C's conversion, except that floats saturate as on NVIDIA hardware (see detail::Saturation).
 template <class Target, class X>
-UNWARP_INLINE auto cast(X&& x) {
+UNWARP_LANE_OP auto cast(X&& x) {
   using To = std::remove_cv_t<Target>;
   using From = detail::ValueOf<X>;
   constexpr int W = detail::width_of<X>;
@@ -102,7 +102,7 @@ UNWARP_INLINE auto cast(X&& x) {
 }
 
 template <class To, class X>
-UNWARP_INLINE auto bit_cast(X&& x) {
+UNWARP_LANE_OP auto bit_cast(X&& x) {
   using From = detail::ValueOf<X>;
   static_assert(sizeof(To) == sizeof(From));
   if constexpr (detail::is_scalar<X>) {

@@ -9,7 +9,7 @@ namespace detail {
 
 // The bits of a comparison between two vectors of S.
 template <class S, class Condition>
-UNWARP_INLINE std::uint32_t condition_bits(Condition condition) {
+UNWARP_LANE_OP std::uint32_t condition_bits(Condition condition) {
 #if defined(UNWARP_PLAIN_LANES)
   return condition;
 #else
@@ -18,7 +18,7 @@ UNWARP_INLINE std::uint32_t condition_bits(Condition condition) {
 }
 
 template <class T, int W, class Test>
-UNWARP_INLINE BasicMask<W> compare(Test test, const Given<BasicLanes<T, W>>& a,
+UNWARP_LANE_OP BasicMask<W> compare(Test test, const Given<BasicLanes<T, W>>& a,
                                    const Given<BasicLanes<T, W>>& b) {
   using S = Stored<T>;
   std::uint32_t bits = 0;
@@ -30,20 +30,20 @@ UNWARP_INLINE BasicMask<W> compare(Test test, const Given<BasicLanes<T, W>>& a,
 
 // Whether `first` + 0 to `first` + `span` all fit in a T.
 template <class T>
-UNWARP_INLINE bool has_room(T first, int span) {
+UNWARP_LANE_OP bool has_room(T first, int span) {
   return first <= std::numeric_limits<T>::max() - static_cast<T>(span);
 }
 
 // The lanes i for which first + i < bound, were nothing to wrap.
 template <int W, class T>
-UNWARP_INLINE std::uint32_t bits_below(T first, T bound) {
+UNWARP_LANE_OP std::uint32_t bits_below(T first, T bound) {
   if (first >= bound) return 0;
   const auto distance = static_cast<Unsigned<T>>(bound) - static_cast<Unsigned<T>>(first);
   return UNWARP_LIKELY(distance >= W) ? low_bits(W) : low_bits(static_cast<unsigned>(distance));
 }
 
 template <class T, int W>
-UNWARP_INLINE BasicMask<W> ramp_below(BasicRamp<T, W> ramp, T bound) {
+UNWARP_LANE_OP BasicMask<W> ramp_below(BasicRamp<T, W> ramp, T bound) {
   using Limits = std::numeric_limits<T>;
   std::uint32_t bits = bits_below<W>(ramp.first, bound);
   if (!UNWARP_LIKELY(has_room(ramp.first, W - 1))) {
@@ -54,13 +54,13 @@ UNWARP_INLINE BasicMask<W> ramp_below(BasicRamp<T, W> ramp, T bound) {
 }
 
 template <class T, int W>
-UNWARP_INLINE BasicMask<W> ramp_at_most(BasicRamp<T, W> ramp, T bound) {
+UNWARP_LANE_OP BasicMask<W> ramp_at_most(BasicRamp<T, W> ramp, T bound) {
   if (bound == std::numeric_limits<T>::max()) return true;
   return ramp_below<T>(ramp, bound + 1);
 }
 
 template <class T, int W>
-UNWARP_INLINE BasicMask<W> ramp_equal(BasicRamp<T, W> ramp, T value) {
+UNWARP_LANE_OP BasicMask<W> ramp_equal(BasicRamp<T, W> ramp, T value) {
   const auto lane = static_cast<Unsigned<T>>(value) - static_cast<Unsigned<T>>(ramp.first);
   return BasicMask<W>::of_bits(lane < W ? 1u << lane : 0);
 }
@@ -73,7 +73,7 @@ using RequireComparable = Require<width_of<A, B> != 0 && !std::is_same_v<ValueOf
 // A ramp against a scalar needs no vectors.
 #define UNWARP_COMPARISON(op, ramp_on_left, ramp_on_right)                              \
   template <class A, class B, detail::RequireComparable<A, B> = 0>                      \
-  UNWARP_INLINE BasicMask<detail::width_of<A, B>> operator op(A&& a, B&& b) {           \
+  UNWARP_LANE_OP BasicMask<detail::width_of<A, B>> operator op(A&& a, B&& b) {           \
     using T = detail::CommonValue<A, B>;                                                \
     if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {                         \
       return ramp_on_left<T>(a, b);                                                     \

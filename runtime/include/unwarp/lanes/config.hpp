@@ -23,13 +23,13 @@
 // UNWARP_INLINED is the form for lambdas, on which GCC rejects `artificial`.
 #if defined(UNWARP_PLAIN_LANES)
 #define UNWARP_INLINED
-#define UNWARP_INLINE inline
+#define UNWARP_LANE_OP inline
 #elif defined(__clang__)
 #define UNWARP_INLINED __attribute__((always_inline, nodebug))
-#define UNWARP_INLINE UNWARP_INLINED inline
+#define UNWARP_LANE_OP UNWARP_INLINED inline
 #else
 #define UNWARP_INLINED __attribute__((always_inline))
-#define UNWARP_INLINE __attribute__((always_inline, artificial)) inline
+#define UNWARP_LANE_OP __attribute__((always_inline, artificial)) inline
 #endif
 
 // Slow paths are compiled once a file. They are static because files may differ in their back end.
@@ -49,15 +49,15 @@ template <bool Condition>
 using Require = std::enable_if_t<Condition, int>;
 
 // The lowest `count` bits, for a count from 0 to 32.
-UNWARP_INLINE constexpr std::uint32_t low_bits(unsigned count) {
+UNWARP_LANE_OP constexpr std::uint32_t low_bits(unsigned count) {
   return static_cast<std::uint32_t>((std::uint64_t{1} << count) - 1);
 }
 
 // The next two need at least one bit set.
 #if defined(__GNUC__)
-UNWARP_INLINE int lowest_bit(std::uint32_t bits) { return __builtin_ctz(bits); }
-UNWARP_INLINE int highest_bit(std::uint32_t bits) { return 31 - __builtin_clz(bits); }
-UNWARP_INLINE int count_bits(std::uint32_t bits) { return __builtin_popcount(bits); }
+UNWARP_LANE_OP int lowest_bit(std::uint32_t bits) { return __builtin_ctz(bits); }
+UNWARP_LANE_OP int highest_bit(std::uint32_t bits) { return 31 - __builtin_clz(bits); }
+UNWARP_LANE_OP int count_bits(std::uint32_t bits) { return __builtin_popcount(bits); }
 #else
 inline int lowest_bit(std::uint32_t bits) { return bits & 1 ? 0 : 1 + lowest_bit(bits >> 1); }
 inline int highest_bit(std::uint32_t bits) { return bits == 1 ? 0 : 1 + highest_bit(bits >> 1); }
@@ -65,19 +65,19 @@ inline int count_bits(std::uint32_t bits) { return bits ? 1 + count_bits(bits & 
 #endif
 
 template <class Visit>
-UNWARP_INLINE void for_each_bit(std::uint32_t bits, Visit visit) {
+UNWARP_LANE_OP void for_each_bit(std::uint32_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
 }
 
 template <class Visit, int... Index>
-UNWARP_INLINE void visit_each(Visit visit, std::integer_sequence<int, Index...>) {
+UNWARP_LANE_OP void visit_each(Visit visit, std::integer_sequence<int, Index...>) {
   (visit(Index), ...);
 }
 
 // Calls visit(0) to visit(Count - 1). With no loop to unroll first, the compiler takes arrays of
 // vectors apart into registers at once.
 template <int Count, class Visit>
-UNWARP_INLINE void repeat(Visit visit) {
+UNWARP_LANE_OP void repeat(Visit visit) {
 #if defined(UNWARP_PLAIN_LANES)
   for (int index = 0; index < Count; ++index) visit(index);
 #else
@@ -86,7 +86,7 @@ UNWARP_INLINE void repeat(Visit visit) {
 }
 
 template <class To, class From>
-UNWARP_INLINE To reinterpret(From from) {
+UNWARP_LANE_OP To reinterpret(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   std::memcpy(&to, &from, sizeof to);
@@ -94,14 +94,14 @@ UNWARP_INLINE To reinterpret(From from) {
 }
 
 template <class T>
-UNWARP_INLINE T read(const void* address) {
+UNWARP_LANE_OP T read(const void* address) {
   T value;
   std::memcpy(&value, address, sizeof value);
   return value;
 }
 
 template <class T>
-UNWARP_INLINE void write(void* address, T value) {
+UNWARP_LANE_OP void write(void* address, T value) {
   std::memcpy(address, &value, sizeof value);
 }
 

@@ -43,14 +43,14 @@ UNWARP_OUT_OF_LINE BasicLanes<T, W> divide_by_scalar(const BasicLanes<T, W>& a, 
 
 // Compilers turn division by a constant into multiplications and shifts.
 template <class T>
-UNWARP_INLINE bool is_positive_constant(T divisor) {
+UNWARP_LANE_OP bool is_positive_constant(T divisor) {
   return UNWARP_IS_CONSTANT(divisor) && divisor > 0;
 }
 
 }  // namespace detail
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE detail::CommonLanes<A, B> operator/(const A& a, const B& b) {
+UNWARP_LANE_OP detail::CommonLanes<A, B> operator/(const A& a, const B& b) {
   using namespace detail;
   using T = CommonValue<A, B>;
   using Result = CommonLanes<A, B>;
@@ -66,7 +66,7 @@ UNWARP_INLINE detail::CommonLanes<A, B> operator/(const A& a, const B& b) {
 }
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE detail::CommonLanes<A, B> operator%(const A& a, const B& b) {
+UNWARP_LANE_OP detail::CommonLanes<A, B> operator%(const A& a, const B& b) {
   using T = detail::CommonValue<A, B>;
   static_assert(std::is_integral_v<T>);
   if constexpr (detail::is_scalar<B>) {

@@ -26,17 +26,17 @@ namespace detail {
 struct EndOfGangs {};
 
 template <int W>
-UNWARP_INLINE BasicMask<W> first_lanes(unsigned count) {
+UNWARP_LANE_OP BasicMask<W> first_lanes(unsigned count) {
   return BasicMask<W>::of_bits(UNWARP_LIKELY(count >= W) ? low_bits(W) : low_bits(count));
 }
 
 // Divides thread numbers by a block's extent. Exact because dividend * divisor < 2^20.
 class SmallDivisor {
  public:
-  UNWARP_INLINE explicit SmallDivisor(unsigned divisor) : reciprocal_((1u << 20) / divisor + 1) {}
+  UNWARP_LANE_OP explicit SmallDivisor(unsigned divisor) : reciprocal_((1u << 20) / divisor + 1) {}
 
   template <class X>
-  UNWARP_INLINE auto divide(const X& dividend) const {
+  UNWARP_LANE_OP auto divide(const X& dividend) const {
     return dividend * reciprocal_ >> 20;
   }
 
@@ -53,20 +53,20 @@ class Rows {
  public:
   using Thread = ThreadIndex<BasicRamp<unsigned, W>, unsigned>;
 
-  UNWARP_INLINE explicit Rows(unwarp_dim3 size)
+  UNWARP_LANE_OP explicit Rows(unwarp_dim3 size)
       : size_x_(size.x), size_y_(size.y), count_((size.x + W - 1) / W * size.y * size.z) {}
 
-  UNWARP_INLINE unsigned size() const { return count_; }
-  UNWARP_INLINE Rows begin() const { return *this; }
-  UNWARP_INLINE detail::EndOfGangs end() const { return {}; }
-  UNWARP_INLINE bool operator!=(detail::EndOfGangs) const { return number_ != count_; }
+  UNWARP_LANE_OP unsigned size() const { return count_; }
+  UNWARP_LANE_OP Rows begin() const { return *this; }
+  UNWARP_LANE_OP detail::EndOfGangs end() const { return {}; }
+  UNWARP_LANE_OP bool operator!=(detail::EndOfGangs) const { return number_ != count_; }
 
-  UNWARP_INLINE Gang<W, Thread> operator*() const {
+  UNWARP_LANE_OP Gang<W, Thread> operator*() const {
     // The remainder changes nothing, but shows the compiler that indexing by x cannot wrap.
     return {number_, detail::first_lanes<W>(size_x_ - x_), {{x_ % 1024}, y_, z_}};
   }
 
-  UNWARP_INLINE void operator++() {
+  UNWARP_LANE_OP void operator++() {
     ++number_;
     if ((x_ += W) < size_x_) return;
     x_ = 0;
@@ -86,7 +86,7 @@ class Warps {
   static constexpr int W = 32;
   using Thread = ThreadIndex<BasicLanes<unsigned, W>, BasicLanes<unsigned, W>>;
 
-  UNWARP_INLINE explicit Warps(unwarp_dim3 size)
+  UNWARP_LANE_OP explicit Warps(unwarp_dim3 size)
       : size_x_(size.x),
         size_y_(size.y),
         threads_(size.x * size.y * size.z),
@@ -94,14 +94,14 @@ class Warps {
         by_y_(size.y),
         within_rows_(size.x % W == 0 || size.x == threads_) {}
 
-  UNWARP_INLINE unsigned size() const { return (threads_ + W - 1) / W; }
-  UNWARP_INLINE Warps begin() const { return *this; }
-  UNWARP_INLINE detail::EndOfGangs end() const { return {}; }
-  UNWARP_INLINE bool operator!=(detail::EndOfGangs) const { return first_ < threads_; }
-  UNWARP_INLINE void operator++() { first_ += W; }
+  UNWARP_LANE_OP unsigned size() const { return (threads_ + W - 1) / W; }
+  UNWARP_LANE_OP Warps begin() const { return *this; }
+  UNWARP_LANE_OP detail::EndOfGangs end() const { return {}; }
+  UNWARP_LANE_OP bool operator!=(detail::EndOfGangs) const { return first_ < threads_; }
+  UNWARP_LANE_OP void operator++() { first_ += W; }
 
   // Makes no call, so the compiler drops the coordinates that a phase does not use.
-  UNWARP_INLINE Gang<W, Thread> operator*() const {
+  UNWARP_LANE_OP Gang<W, Thread> operator*() const {
     Gang<W, Thread> gang;
     gang.number = first_ / W;
     gang.mask = detail::first_lanes<W>(threads_ - first_);
@@ -121,7 +121,7 @@ class Warps {
 
  private:
   template <class X>
-  UNWARP_INLINE ThreadIndex<X, X> locate(const X& linear) const {
+  UNWARP_LANE_OP ThreadIndex<X, X> locate(const X& linear) const {
     const X row = by_x_.divide(linear);
     const X z = by_y_.divide(row);
     return {linear - row * size_x_, row - z * size_y_, detail::detached(z)};

@@ -10,7 +10,7 @@ namespace detail {
 // Element `index` of an array of any rank. Counting in bytes keeps the compiler from assuming that
 // the index stays within the innermost row.
 template <class L, class I>
-UNWARP_INLINE L& flat_element(L* array, I index) {
+UNWARP_LANE_OP L& flat_element(L* array, I index) {
   return *cast<L*>(cast<std::uintptr_t>(array) + static_cast<std::uintptr_t>(index) * sizeof(L));
 }
 
@@ -40,7 +40,7 @@ UNWARP_OUT_OF_LINE void scatter_own(BasicLanes<T, W>* array, const BasicLanes<I,
 
 // Lane i reads lane i of array[index[i]].
 template <class T, class Index, int W>
-UNWARP_INLINE BasicLanes<T, W> load_own(const BasicLanes<T, W>* array, const Index& index,
+UNWARP_LANE_OP BasicLanes<T, W> load_own(const BasicLanes<T, W>* array, const Index& index,
                                         BasicMask<W> mask) {
   using Indices = BasicLanes<detail::ValueOf<Index>, W>;
   return detail::detached(detail::gather_own(array, detail::spilled<Indices>(index), mask));
@@ -48,7 +48,7 @@ UNWARP_INLINE BasicLanes<T, W> load_own(const BasicLanes<T, W>* array, const Ind
 
 // Lane i writes lane i of array[index[i]].
 template <class T, class Index, int W>
-UNWARP_INLINE void store_own(BasicLanes<T, W>* array, const Index& index,
+UNWARP_LANE_OP void store_own(BasicLanes<T, W>* array, const Index& index,
                              const detail::Given<BasicLanes<T, W>>& value, BasicMask<W> mask) {
   using Indices = BasicLanes<detail::ValueOf<Index>, W>;
   detail::scatter_own(array, detail::spilled<Indices>(index), detail::detached(value), mask);
@@ -58,7 +58,7 @@ UNWARP_INLINE void store_own(BasicLanes<T, W>* array, const Index& index,
 template <class T, int W>
 class BasicPrivate {
  public:
-  UNWARP_INLINE BasicLanes<T*, W> address() {
+  UNWARP_LANE_OP BasicLanes<T*, W> address() {
     return cast<T*>(bytes_) + BasicRamp<std::uintptr_t, W>{0};
   }
 

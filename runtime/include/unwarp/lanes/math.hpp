@@ -8,7 +8,7 @@ namespace unwarp::lanes::simd {
 
 #define UNWARP_UNARY_FUNCTION(name, operation)                                      \
   template <class X, detail::RequireNumbers<X> = 0>                                 \
-  UNWARP_INLINE auto name(const X& x) {                                             \
+  UNWARP_LANE_OP auto name(const X& x) {                                             \
     static_assert(std::is_floating_point_v<detail::ValueOf<X>>);                    \
     const auto apply = [](auto v) UNWARP_INLINED { return detail::operation(v); };  \
     return detail::map<detail::CommonLanes<X>>(apply, x);                           \
@@ -21,12 +21,12 @@ UNWARP_UNARY_FUNCTION(rint, round_to_even)
 #undef UNWARP_UNARY_FUNCTION
 
 template <class X, detail::RequireNumbers<X> = 0>
-UNWARP_INLINE auto rsqrt(const X& x) {
+UNWARP_LANE_OP auto rsqrt(const X& x) {
   return detail::ValueOf<X>{1} / simd::sqrt(x);
 }
 
 template <class A, class B, class C, detail::RequireNumbers<A, B, C> = 0>
-UNWARP_INLINE auto fma(const A& a, const B& b, const C& c) {
+UNWARP_LANE_OP auto fma(const A& a, const B& b, const C& c) {
   using Result = detail::CommonLanes<A, B, C>;
   const Result &x = a, &y = b, &z = c;
   return detail::from_parts<Result>([&](int part) UNWARP_INLINED {
@@ -35,7 +35,7 @@ UNWARP_INLINE auto fma(const A& a, const B& b, const C& c) {
 }
 
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
-UNWARP_INLINE auto copysign(const A& magnitude, const B& sign) {
+UNWARP_LANE_OP auto copysign(const A& magnitude, const B& sign) {
   using T = detail::CommonValue<A, B>;
   using Bits = detail::Unsigned<T>;
   static_assert(std::is_floating_point_v<T>);
@@ -45,7 +45,7 @@ UNWARP_INLINE auto copysign(const A& magnitude, const B& sign) {
 
 // The lowest integer is its own absolute value.
 template <class X, detail::RequireNumbers<X> = 0>
-UNWARP_INLINE detail::CommonLanes<X> abs(const X& x) {
+UNWARP_LANE_OP detail::CommonLanes<X> abs(const X& x) {
   using T = detail::ValueOf<X>;
   if constexpr (std::is_floating_point_v<T>) {
     return simd::copysign(x, T{0});
@@ -61,7 +61,7 @@ UNWARP_INLINE detail::CommonLanes<X> abs(const X& x) {
 // open; here, as in PTX, -0 is less than +0.
 #define UNWARP_EXTREME(name, beats, merge_zeros)                                          \
   template <class A, class B, detail::RequireNumbers<A, B> = 0>                           \
-  UNWARP_INLINE auto name(const A& a, const B& b) {                                       \
+  UNWARP_LANE_OP auto name(const A& a, const B& b) {                                       \
     using T = detail::CommonValue<A, B>;                                                  \
     const auto choose = [](auto x, auto y) UNWARP_INLINED {                               \
       auto best = x beats y ? x : y;                                                      \

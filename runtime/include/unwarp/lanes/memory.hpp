@@ -27,14 +27,14 @@ using Pointee = std::remove_cv_t<std::remove_pointer_t<ValueOf<X>>>;
 // Slow paths look at a gang in groups: the lanes of one vector of 32-bit values, or two of 64.
 inline constexpr int group_lanes = vector_lanes<std::uint32_t>;
 
-UNWARP_INLINE std::uint32_t group_bits(std::uint32_t bits, int group) {
+UNWARP_LANE_OP std::uint32_t group_bits(std::uint32_t bits, int group) {
   return bits >> group * group_lanes & low_bits(group_lanes);
 }
 
 // Calls visit(part, lane, bits) for each vector of a group, with the vector's first lane within
 // the group and its share of the group's bits.
 template <class T, class Visit>
-UNWARP_INLINE void for_each_part(int group, std::uint32_t bits, Visit visit) {
+UNWARP_LANE_OP void for_each_part(int group, std::uint32_t bits, Visit visit) {
   constexpr int lanes = vector_lanes<Stored<T>>;
   constexpr int parts = group_lanes / lanes;
   repeat<parts>([&](int part) UNWARP_INLINED {
@@ -46,7 +46,7 @@ template <class C>
 inline constexpr std::uint32_t full_part = low_bits(vector_lanes<Stored<C>>);
 
 template <class C, int W>
-UNWARP_INLINE void load_group(BasicLanes<C, W>& result, int group, std::uintptr_t from,
+UNWARP_LANE_OP void load_group(BasicLanes<C, W>& result, int group, std::uintptr_t from,
                               std::uint32_t active) {
   for_each_part<C>(group, active, [&](int part, int lane, std::uint32_t bits) UNWARP_INLINED {
     const std::uintptr_t at = from + lane * sizeof(C);
@@ -57,7 +57,7 @@ UNWARP_INLINE void load_group(BasicLanes<C, W>& result, int group, std::uintptr_
 }
 
 template <class C, int W>
-UNWARP_INLINE void store_group(const BasicLanes<C, W>& value, int group, std::uintptr_t to,
+UNWARP_LANE_OP void store_group(const BasicLanes<C, W>& value, int group, std::uintptr_t to,
                                std::uint32_t active) {
   for_each_part<C>(group, active, [&](int part, int lane, std::uint32_t bits) UNWARP_INLINED {
     const std::uintptr_t at = to + lane * sizeof(C);
@@ -71,7 +71,7 @@ UNWARP_INLINE void store_group(const BasicLanes<C, W>& value, int group, std::ui
 
 // Whether the index grows by Step a lane, without wrapping, over a group's active lanes.
 template <int Step, class I, int W>
-UNWARP_INLINE bool steps_by(const BasicLanes<I, W>& index, int group, std::uint32_t active) {
+UNWARP_LANE_OP bool steps_by(const BasicLanes<I, W>& index, int group, std::uint32_t active) {
   using Bits = Unsigned<I>;
   const int leader = lowest_bit(active);
   const I first = index[group * group_lanes + leader];
@@ -86,7 +86,7 @@ UNWARP_INLINE bool steps_by(const BasicLanes<I, W>& index, int group, std::uint3
 }
 
 template <class C, long Stride, class I, int W>
-UNWARP_INLINE bool is_contiguous(const Address<C, Stride, BasicLanes<I, W>>& address, int group,
+UNWARP_LANE_OP bool is_contiguous(const Address<C, Stride, BasicLanes<I, W>>& address, int group,
                                  std::uint32_t active) {
   if constexpr (Stride > 0 && sizeof(C) % (Stride ? Stride : 1) == 0) {
     return steps_by<sizeof(C) / Stride>(address.index, group, active);
@@ -97,7 +97,7 @@ UNWARP_INLINE bool is_contiguous(const Address<C, Stride, BasicLanes<I, W>>& add
 
 // Where lane `start` would point if it were in line with the first active lane after it.
 template <class C, long Stride, class Index>
-UNWARP_INLINE std::uintptr_t origin_of(const Address<C, Stride, Index>& address, int start,
+UNWARP_LANE_OP std::uintptr_t origin_of(const Address<C, Stride, Index>& address, int start,
                                        std::uint32_t active) {
   const int leader = lowest_bit(active);
   return address.number(start + leader) - leader * sizeof(C);
@@ -164,7 +164,7 @@ UNWARP_OUT_OF_LINE void scatter(const Address<C, Stride, BasicLanes<I, W>>& addr
 
 // Whether the active lanes of a ramp address one run of memory. Earlier lanes may have wrapped.
 template <class I, int W>
-UNWARP_INLINE bool is_unbroken(BasicRamp<I, W> index, std::uint32_t mask) {
+UNWARP_LANE_OP bool is_unbroken(BasicRamp<I, W> index, std::uint32_t mask) {
   return sizeof(I) == 8 || has_room(index[lowest_bit(mask)], W - 1);
 }
 
@@ -201,7 +201,7 @@ UNWARP_OUT_OF_LINE void store_partly(C* base, BasicRamp<I, W> index, const Basic
 
 // Any address as one of cells. Only an index that walks from cell to cell stays a ramp.
 template <class C, class T, long Stride, class Index>
-UNWARP_INLINE auto cells_at(const Address<T, Stride, Index>& address) {
+UNWARP_LANE_OP auto cells_at(const Address<T, Stride, Index>& address) {
   if constexpr (is_ramp<Index> && Stride == sizeof(C)) {
     return cast<C*>(address.base) + address.index;
   } else {
@@ -210,7 +210,7 @@ UNWARP_INLINE auto cells_at(const Address<T, Stride, Index>& address) {
 }
 
 template <class C, class T, int W>
-UNWARP_INLINE auto cells_at(const BasicLanes<T*, W>& address) {
+UNWARP_LANE_OP auto cells_at(const BasicLanes<T*, W>& address) {
   return strided<1>(static_cast<C*>(nullptr), relabel<Stored<T*>>(address));
 }
 
@@ -218,7 +218,7 @@ template <class C>
 inline constexpr std::size_t part_bytes = vector_lanes<Stored<C>> * sizeof(C);
 
 template <class C, long Stride, class Index, int W>
-UNWARP_INLINE BasicLanes<C, W> load_cells(const Address<C, Stride, Index>& address,
+UNWARP_LANE_OP BasicLanes<C, W> load_cells(const Address<C, Stride, Index>& address,
                                           BasicMask<W> mask) {
   if constexpr (is_ramp<Index>) {
     if (UNWARP_LIKELY(mask.is_full() && is_unbroken(address.index, 1))) {
@@ -234,7 +234,7 @@ UNWARP_INLINE BasicLanes<C, W> load_cells(const Address<C, Stride, Index>& addre
 }
 
 template <class C, long Stride, class Index, int W>
-UNWARP_INLINE void store_cells(const Address<C, Stride, Index>& address,
+UNWARP_LANE_OP void store_cells(const Address<C, Stride, Index>& address,
                                const BasicLanes<C, W>& value, BasicMask<W> mask) {
   if constexpr (!is_ramp<Index>) {
     scatter(address, detached(value), mask.bits);
@@ -252,7 +252,7 @@ UNWARP_INLINE void store_cells(const Address<C, Stride, Index>& address,
 
 // `address` is an Address or lanes of pointers.
 template <class X, int W, detail::Require<!detail::is_scalar<X>> = 0>
-UNWARP_INLINE BasicLanes<detail::Pointee<X>, W> load(const X& address, BasicMask<W> mask) {
+UNWARP_LANE_OP BasicLanes<detail::Pointee<X>, W> load(const X& address, BasicMask<W> mask) {
   using T = detail::Pointee<X>;
   const auto cells = detail::load_cells(detail::cells_at<detail::Cell<T>>(address), mask);
   if constexpr (std::is_same_v<T, bool>) {
@@ -263,7 +263,7 @@ UNWARP_INLINE BasicLanes<detail::Pointee<X>, W> load(const X& address, BasicMask
 }
 
 template <class X, int W, detail::Require<!detail::is_scalar<X>> = 0>
-UNWARP_INLINE void store(const X& address,
+UNWARP_LANE_OP void store(const X& address,
                          const detail::Given<BasicLanes<detail::Pointee<X>, W>>& value,
                          BasicMask<W> mask) {
   using T = detail::Pointee<X>;
@@ -277,12 +277,12 @@ UNWARP_INLINE void store(const X& address,
 
 // All lanes store to one place, so the last active one wins.
 template <class T, class Value, int W>
-UNWARP_INLINE void store(T* address, Value&& value, BasicMask<W> mask) {
+UNWARP_LANE_OP void store(T* address, Value&& value, BasicMask<W> mask) {
   if (mask) *address = detail::lane_of(detail::detached(value), detail::highest_bit(mask.bits));
 }
 
 // Keeps the compiler from moving memory accesses across it.
-UNWARP_INLINE void compiler_fence() {
+UNWARP_LANE_OP void compiler_fence() {
 #if defined(__GNUC__)
   __asm__ __volatile__("" ::: "memory");
 #else

@@ -26,7 +26,7 @@ class Arena {
   // Everything taken since is released by assigning an earlier position.
   static inline thread_local Position top{};
 
-  UNWARP_INLINE static void* take(std::size_t bytes, std::size_t alignment) {
+  UNWARP_LANE_OP static void* take(std::size_t bytes, std::size_t alignment) {
     // The slack of a whole alignment also keeps arrays of 4 KB from sharing their cache sets.
     const std::size_t padded = bytes + alignment;
     if (!UNWARP_LIKELY(top.end - top.free >= padded)) move_to_chunk_of(padded);
@@ -71,16 +71,16 @@ class PerGang {
 
  public:
   template <class Gangs>
-  UNWARP_INLINE explicit PerGang(const Gangs& gangs)
+  UNWARP_LANE_OP explicit PerGang(const Gangs& gangs)
       : before_(detail::Arena::top),
         items_(static_cast<T*>(detail::Arena::take(gangs.size() * sizeof(T), alignment))) {}
 
   PerGang(const PerGang&) = delete;
   PerGang& operator=(const PerGang&) = delete;
-  UNWARP_INLINE ~PerGang() { detail::Arena::top = before_; }
+  UNWARP_LANE_OP ~PerGang() { detail::Arena::top = before_; }
 
   template <class Gang>
-  UNWARP_INLINE T& operator[](const Gang& gang) const {
+  UNWARP_LANE_OP T& operator[](const Gang& gang) const {
     return items_[gang.number];
   }
 

@@ -28,7 +28,7 @@ struct Saturation {
 };
 
 template <class Integer, class Float>
-UNWARP_INLINE Integer saturate(Float x) {
+UNWARP_LANE_OP Integer saturate(Float x) {
   using Limits = Saturation<Integer, Float>;
   if (UNWARP_LIKELY(x > static_cast<Float>(Limits::lowest) && x < Limits::too_high)) {
     return static_cast<Integer>(x);
@@ -37,7 +37,7 @@ UNWARP_INLINE Integer saturate(Float x) {
 }
 
 template <class To, class From>
-UNWARP_INLINE To cast_scalar(From x) {
+UNWARP_LANE_OP To cast_scalar(From x) {
   constexpr bool to_integer = std::is_integral_v<To> && !std::is_same_v<To, bool>;
   if constexpr (to_integer && std::is_floating_point_v<From>) {
     using Wide = std::conditional_t<(sizeof(To) < 4), Int32Like<To>, To>;
@@ -51,7 +51,7 @@ UNWARP_INLINE To cast_scalar(From x) {
 }
 
 template <class T>
-UNWARP_INLINE T negate_wrapping(T x) {
+UNWARP_LANE_OP T negate_wrapping(T x) {
   return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(x));
 }
 
@@ -59,7 +59,7 @@ UNWARP_INLINE T negate_wrapping(T x) {
 
 // x / 0 has all bits set, and the lowest integer over -1 wraps to itself.
 template <class T, detail::Require<std::is_arithmetic_v<T>> = 0>
-UNWARP_INLINE T divide(T a, T b) {
+UNWARP_LANE_OP T divide(T a, T b) {
   if constexpr (std::is_integral_v<T>) {
     if (b == 0) return static_cast<T>(-1);
     if (std::is_signed_v<T> && b == static_cast<T>(-1)) return detail::negate_wrapping(a);
@@ -69,20 +69,20 @@ UNWARP_INLINE T divide(T a, T b) {
 
 // a - divide(a, b) * b, so x % 0 is x.
 template <class T, detail::Require<std::is_integral_v<T>> = 0>
-UNWARP_INLINE T modulo(T a, T b) {
+UNWARP_LANE_OP T modulo(T a, T b) {
   if (b == 0) return a;
   if (std::is_signed_v<T> && b == static_cast<T>(-1)) return 0;
   return a % b;
 }
 
 template <class T, detail::Require<std::is_integral_v<T>> = 0>
-UNWARP_INLINE T shift_left(T a, unsigned amount) {
+UNWARP_LANE_OP T shift_left(T a, unsigned amount) {
   if (amount >= detail::bit_count<T>) return 0;
   return static_cast<T>(static_cast<std::make_unsigned_t<T>>(a) << amount);
 }
 
 template <class T, detail::Require<std::is_integral_v<T>> = 0>
-UNWARP_INLINE T shift_right(T a, unsigned amount) {
+UNWARP_LANE_OP T shift_right(T a, unsigned amount) {
   if (amount < detail::bit_count<T>) return a >> amount;
   return std::is_signed_v<T> ? a >> (detail::bit_count<T> - 1) : 0;
 }

@@ -12,7 +12,7 @@ template <class T, int W>
 struct BasicRamp {
   T first;
 
-  UNWARP_INLINE T operator[](int lane) const {
+  UNWARP_LANE_OP T operator[](int lane) const {
     return static_cast<T>(static_cast<detail::Unsigned<T>>(first) + lane);
   }
 };
@@ -30,12 +30,12 @@ struct BasicLanes {
 
   BasicLanes() = default;
 
-  UNWARP_INLINE BasicLanes(T value) {
+  UNWARP_LANE_OP BasicLanes(T value) {
     const Part all = detail::splat(detail::cast_scalar<Stored>(value));
     detail::repeat<part_count>([&](int part) UNWARP_INLINED { parts[part] = all; });
   }
 
-  UNWARP_INLINE BasicLanes(BasicRamp<T, W> ramp) {
+  UNWARP_LANE_OP BasicLanes(BasicRamp<T, W> ramp) {
     using Bits = detail::Unsigned<T>;
     detail::repeat<part_count>([&](int part) UNWARP_INLINED {
       parts[part] = detail::reinterpret<Part>(detail::lane_numbers<Bits>(part) +
@@ -45,19 +45,19 @@ struct BasicLanes {
 
   // Pointers gain qualifiers or become void*, as scalar ones do.
   template <class U, detail::Require<std::is_convertible_v<U*, T> && std::is_pointer_v<T>> = 0>
-  UNWARP_INLINE BasicLanes(const BasicLanes<U*, W>& other) {
+  UNWARP_LANE_OP BasicLanes(const BasicLanes<U*, W>& other) {
     using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
     static_assert(!std::is_class_v<Target> || std::is_same_v<Target, std::remove_cv_t<U>>,
                   "a pointer to a base class may need an offset");
     detail::repeat<part_count>([&](int part) UNWARP_INLINED { parts[part] = other.parts[part]; });
   }
 
-  UNWARP_INLINE T operator[](int lane) const {
+  UNWARP_LANE_OP T operator[](int lane) const {
     const char* bytes = reinterpret_cast<const char*>(parts);
     return detail::cast_scalar<T>(detail::read<Stored>(bytes + lane * sizeof(Stored)));
   }
 
-  UNWARP_INLINE void set(int lane, T value) {
+  UNWARP_LANE_OP void set(int lane, T value) {
     char* bytes = reinterpret_cast<char*>(parts);
     detail::write(bytes + lane * sizeof(Stored), detail::cast_scalar<Stored>(value));
   }
@@ -72,57 +72,57 @@ struct BasicLanes<bool, W> {
   std::uint32_t bits;
 
   BasicLanes() = default;
-  UNWARP_INLINE BasicLanes(bool value) : bits(value ? all_bits : 0) {}
+  UNWARP_LANE_OP BasicLanes(bool value) : bits(value ? all_bits : 0) {}
 
-  UNWARP_INLINE static BasicLanes of_bits(std::uint32_t bits) {
+  UNWARP_LANE_OP static BasicLanes of_bits(std::uint32_t bits) {
     BasicLanes mask;
     mask.bits = bits;
     return mask;
   }
 
-  UNWARP_INLINE explicit operator bool() const { return bits != 0; }
-  UNWARP_INLINE bool is_full() const { return bits == all_bits; }
-  UNWARP_INLINE bool operator[](int lane) const { return bits >> lane & 1; }
+  UNWARP_LANE_OP explicit operator bool() const { return bits != 0; }
+  UNWARP_LANE_OP bool is_full() const { return bits == all_bits; }
+  UNWARP_LANE_OP bool operator[](int lane) const { return bits >> lane & 1; }
 
-  UNWARP_INLINE void set(int lane, bool value) {
+  UNWARP_LANE_OP void set(int lane, bool value) {
     bits = (bits & ~(1u << lane)) | static_cast<std::uint32_t>(value) << lane;
   }
 
-  UNWARP_INLINE BasicLanes operator~() const { return of_bits(~bits & all_bits); }
-  UNWARP_INLINE BasicLanes operator!() const { return ~*this; }
-  UNWARP_INLINE BasicLanes& operator&=(BasicLanes other) { return *this = *this & other; }
-  UNWARP_INLINE BasicLanes& operator|=(BasicLanes other) { return *this = *this | other; }
-  UNWARP_INLINE BasicLanes& operator^=(BasicLanes other) { return *this = *this ^ other; }
+  UNWARP_LANE_OP BasicLanes operator~() const { return of_bits(~bits & all_bits); }
+  UNWARP_LANE_OP BasicLanes operator!() const { return ~*this; }
+  UNWARP_LANE_OP BasicLanes& operator&=(BasicLanes other) { return *this = *this & other; }
+  UNWARP_LANE_OP BasicLanes& operator|=(BasicLanes other) { return *this = *this | other; }
+  UNWARP_LANE_OP BasicLanes& operator^=(BasicLanes other) { return *this = *this ^ other; }
 
-  UNWARP_INLINE friend BasicLanes operator&(BasicLanes a, BasicLanes b) {
+  UNWARP_LANE_OP friend BasicLanes operator&(BasicLanes a, BasicLanes b) {
     return of_bits(a.bits & b.bits);
   }
-  UNWARP_INLINE friend BasicLanes operator|(BasicLanes a, BasicLanes b) {
+  UNWARP_LANE_OP friend BasicLanes operator|(BasicLanes a, BasicLanes b) {
     return of_bits(a.bits | b.bits);
   }
-  UNWARP_INLINE friend BasicLanes operator^(BasicLanes a, BasicLanes b) {
+  UNWARP_LANE_OP friend BasicLanes operator^(BasicLanes a, BasicLanes b) {
     return of_bits(a.bits ^ b.bits);
   }
-  UNWARP_INLINE friend BasicLanes operator!=(BasicLanes a, BasicLanes b) { return a ^ b; }
-  UNWARP_INLINE friend BasicLanes operator==(BasicLanes a, BasicLanes b) { return ~(a ^ b); }
+  UNWARP_LANE_OP friend BasicLanes operator!=(BasicLanes a, BasicLanes b) { return a ^ b; }
+  UNWARP_LANE_OP friend BasicLanes operator==(BasicLanes a, BasicLanes b) { return ~(a ^ b); }
 };
 
 template <int W>
 using BasicMask = BasicLanes<bool, W>;
 
 template <int W>
-UNWARP_INLINE bool none(BasicMask<W> mask) {
+UNWARP_LANE_OP bool none(BasicMask<W> mask) {
   return mask.bits == 0;
 }
 
 template <int W>
-UNWARP_INLINE int count(BasicMask<W> mask) {
+UNWARP_LANE_OP int count(BasicMask<W> mask) {
   return detail::count_bits(mask.bits);
 }
 
 // Drops the lanes where `condition` fails, and says whether any are left.
 template <int W, class Condition>
-UNWARP_INLINE bool narrow(BasicMask<W>& mask, const Condition& condition) {
+UNWARP_LANE_OP bool narrow(BasicMask<W>& mask, const Condition& condition) {
   return static_cast<bool>(mask &= condition);
 }
 
@@ -170,7 +170,7 @@ template <class T>
 using Given = typename std::enable_if<true, T>::type;
 
 template <class X>
-UNWARP_INLINE auto lane_of(X&& x, [[maybe_unused]] int lane) {
+UNWARP_LANE_OP auto lane_of(X&& x, [[maybe_unused]] int lane) {
   if constexpr (is_scalar<X>) {
     return x;
   } else {
@@ -180,7 +180,7 @@ UNWARP_INLINE auto lane_of(X&& x, [[maybe_unused]] int lane) {
 
 // The lanes whose vector i is make(i).
 template <class Result, class Make>
-UNWARP_INLINE Result from_parts(Make make) {
+UNWARP_LANE_OP Result from_parts(Make make) {
   Result result;
   repeat<Result::part_count>([&](int part) UNWARP_INLINED { result.parts[part] = make(part); });
   return result;
@@ -188,7 +188,7 @@ UNWARP_INLINE Result from_parts(Make make) {
 
 // The lanes whose lane i is make(i), by a loop.
 template <class T, int W, class Make>
-UNWARP_INLINE BasicLanes<T, W> from_lanes(Make make) {
+UNWARP_LANE_OP BasicLanes<T, W> from_lanes(Make make) {
   BasicLanes<T, W> result{};
   for (int lane = 0; lane < W; ++lane) result.set(lane, make(lane));
   return result;
@@ -196,19 +196,19 @@ UNWARP_INLINE BasicLanes<T, W> from_lanes(Make make) {
 
 // Applies an operation to each vector of its operands.
 template <class L, class Operation>
-UNWARP_INLINE L map(Operation operation, const Given<L>& x) {
+UNWARP_LANE_OP L map(Operation operation, const Given<L>& x) {
   return from_parts<L>([&](int part) UNWARP_INLINED { return operation(x.parts[part]); });
 }
 
 template <class L, class Operation>
-UNWARP_INLINE L map(Operation operation, const Given<L>& a, const Given<L>& b) {
+UNWARP_LANE_OP L map(Operation operation, const Given<L>& a, const Given<L>& b) {
   return from_parts<L>(
       [&](int part) UNWARP_INLINED { return operation(a.parts[part], b.parts[part]); });
 }
 
 // The same bits as another type of the same layout.
 template <class To, class From, int W>
-UNWARP_INLINE BasicLanes<To, W> relabel(const BasicLanes<From, W>& x) {
+UNWARP_LANE_OP BasicLanes<To, W> relabel(const BasicLanes<From, W>& x) {
   return from_parts<BasicLanes<To, W>>(
       [&](int part) UNWARP_INLINED { return reinterpret<Vector<Stored<To>>>(x.parts[part]); });
 }
@@ -216,7 +216,7 @@ UNWARP_INLINE BasicLanes<To, W> relabel(const BasicLanes<From, W>& x) {
 // A variable whose address reaches a slow path, or that is indexed by lane, lives in memory
 // everywhere. A copy takes that fate in its place.
 template <class X>
-UNWARP_INLINE auto detached(X&& x) {
+UNWARP_LANE_OP auto detached(X&& x) {
   using T = ValueOf<X>;
   if constexpr (std::is_same_v<std::decay_t<X>, BasicLanes<T, width_of<X>>> &&
                 !std::is_same_v<T, bool>) {
@@ -228,7 +228,7 @@ UNWARP_INLINE auto detached(X&& x) {
 
 // Any operand as detached lanes.
 template <class L>
-UNWARP_INLINE L spilled(const Given<L>& x) {
+UNWARP_LANE_OP L spilled(const Given<L>& x) {
   return detached(x);
 }
 
@@ -236,7 +236,7 @@ UNWARP_INLINE L spilled(const Given<L>& x) {
 
 // Lane by lane, `mask ? a : b`.
 template <int W, class A, class B>
-UNWARP_INLINE auto select(BasicMask<W> mask, A&& a, B&& b) {
+UNWARP_LANE_OP auto select(BasicMask<W> mask, A&& a, B&& b) {
   using T = detail::CommonValue<A, B>;
   const BasicLanes<T, W>& chosen = a;
   const BasicLanes<T, W>& otherwise = b;
@@ -251,7 +251,7 @@ UNWARP_INLINE auto select(BasicMask<W> mask, A&& a, B&& b) {
 
 // Assigns to the lanes in `mask` and keeps the others.
 template <class T, int W>
-UNWARP_INLINE void assign(BasicLanes<T, W>& target, const detail::Given<BasicLanes<T, W>>& value,
+UNWARP_LANE_OP void assign(BasicLanes<T, W>& target, const detail::Given<BasicLanes<T, W>>& value,
                           detail::Given<BasicMask<W>> mask) {
   target = select(mask, value, target);
 }

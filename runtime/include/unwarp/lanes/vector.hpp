@@ -29,7 +29,7 @@ template <class S>
 using Vector = S;
 
 template <class V>
-UNWARP_INLINE V element(V vector, int) {
+UNWARP_LANE_OP V element(V vector, int) {
   return vector;
 }
 
@@ -48,7 +48,7 @@ template <class S>
 using Vector = typename NativeVector<S>::Type;
 
 template <class V>
-UNWARP_INLINE auto element(V vector, int lane) {
+UNWARP_LANE_OP auto element(V vector, int lane) {
   return vector[lane];
 }
 
@@ -63,24 +63,24 @@ inline constexpr int vector_lanes = sizeof(Vector<S>) / sizeof(S);
 using Words = Vector<std::uint32_t>;
 
 template <class S, class Make, int... Lane>
-UNWARP_INLINE Vector<S> make_vector(Make make, std::integer_sequence<int, Lane...>) {
+UNWARP_LANE_OP Vector<S> make_vector(Make make, std::integer_sequence<int, Lane...>) {
   return Vector<S>{static_cast<S>(make(Lane))...};
 }
 
 // The vector whose lane i is make(i).
 template <class S, class Make>
-UNWARP_INLINE Vector<S> make_vector(Make make) {
+UNWARP_LANE_OP Vector<S> make_vector(Make make) {
   return make_vector<S>(make, std::make_integer_sequence<int, vector_lanes<S>>{});
 }
 
 template <class S>
-UNWARP_INLINE Vector<S> splat(S value) {
+UNWARP_LANE_OP Vector<S> splat(S value) {
   return make_vector<S>([value](int) UNWARP_INLINED { return value; });
 }
 
 // The numbers of the lanes in vector `part` of a gang.
 template <class S>
-UNWARP_INLINE Vector<S> lane_numbers(int part) {
+UNWARP_LANE_OP Vector<S> lane_numbers(int part) {
   return make_vector<S>([part](int lane) UNWARP_INLINED { return part * vector_lanes<S> + lane; });
 }
 
@@ -88,7 +88,7 @@ UNWARP_INLINE Vector<S> lane_numbers(int part) {
 
 // One bit for each lane of a vector whose lanes are zero or all ones.
 template <class V>
-UNWARP_INLINE std::uint32_t gather_bits(V condition) {
+UNWARP_LANE_OP std::uint32_t gather_bits(V condition) {
   using S = ElementOf<V>;
   const V bits = condition & make_vector<S>([](int lane) UNWARP_INLINED { return 1u << lane; });
   S all = 0;
@@ -100,7 +100,7 @@ UNWARP_INLINE std::uint32_t gather_bits(V condition) {
 // All ones in the lanes of vector `part` whose bit is set. It compares 32-bit words even for
 // 64-bit lanes, because SSE2 has nothing wider.
 template <class S>
-UNWARP_INLINE auto spread_bits(std::uint32_t bits, int part) {
+UNWARP_LANE_OP auto spread_bits(std::uint32_t bits, int part) {
   const Words own = make_vector<std::uint32_t>([part](int word) UNWARP_INLINED {
     return 1u << (part * vector_lanes<S> + word / (sizeof(S) / 4));
   });
@@ -110,7 +110,7 @@ UNWARP_INLINE auto spread_bits(std::uint32_t bits, int part) {
 
 // Vector `part` of a gang-wide choice: `a` where the lane's bit is set, else `b`.
 template <class V>
-UNWARP_INLINE V blend(std::uint32_t bits, int part, V a, V b) {
+UNWARP_LANE_OP V blend(std::uint32_t bits, int part, V a, V b) {
 #if defined(UNWARP_PLAIN_LANES)
   return bits >> part & 1 ? a : b;
 #else
@@ -125,13 +125,13 @@ UNWARP_INLINE V blend(std::uint32_t bits, int part, V a, V b) {
 // Integers --------------------------------------------------------------------------------------
 
 template <class V, class Amounts>
-UNWARP_INLINE V shift_each_left(V a, Amounts amounts) {
+UNWARP_LANE_OP V shift_each_left(V a, Amounts amounts) {
   constexpr ElementOf<Amounts> last = bit_count<ElementOf<V>> - 1;
   return amounts > last ? V{} : reinterpret<V>(reinterpret<Amounts>(a) << (amounts & last));
 }
 
 template <class V, class Amounts>
-UNWARP_INLINE V shift_each_right(V a, Amounts amounts) {
+UNWARP_LANE_OP V shift_each_right(V a, Amounts amounts) {
   constexpr ElementOf<Amounts> last = bit_count<ElementOf<V>> - 1;
   const V shifted = a >> reinterpret<V>(amounts > last ? splat(last) : amounts);
   if constexpr (std::is_signed_v<ElementOf<V>>) {
@@ -143,7 +143,7 @@ UNWARP_INLINE V shift_each_right(V a, Amounts amounts) {
 
 // Lane i of the result is lane sources[i] of `vector`.
 template <class V>
-UNWARP_INLINE V permute(V vector, V sources) {
+UNWARP_LANE_OP V permute(V vector, V sources) {
   return make_vector<ElementOf<V>>([&](int lane) UNWARP_INLINED {
     return element(vector, static_cast<int>(element(sources, lane)));
   });
@@ -155,7 +155,7 @@ UNWARP_INLINE V permute(V vector, V sources) {
 
 // Converts between lanes of one size.
 template <class V, class To>
-UNWARP_INLINE Vector<To> convert(V x, Tag<To>) {
+UNWARP_LANE_OP Vector<To> convert(V x, Tag<To>) {
   using From = ElementOf<V>;
   if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To>) {
     using Limits = Saturation<To, From>;
@@ -170,7 +170,7 @@ UNWARP_INLINE Vector<To> convert(V x, Tag<To>) {
 
 // Converts the low (0) or high (1) half of a vector to lanes of twice the size.
 template <class V, class To>
-UNWARP_INLINE Vector<To> convert_half(V x, int half, Tag<To>) {
+UNWARP_LANE_OP Vector<To> convert_half(V x, int half, Tag<To>) {
   return make_vector<To>([&](int lane) UNWARP_INLINED {
     return cast_scalar<To>(element(x, half * vector_lanes<To> + lane));
   });
@@ -178,7 +178,7 @@ UNWARP_INLINE Vector<To> convert_half(V x, int half, Tag<To>) {
 
 // Converts two vectors to one with lanes of half the size.
 template <class V, class To>
-UNWARP_INLINE Vector<To> convert_pair(V low, V high, Tag<To>) {
+UNWARP_LANE_OP Vector<To> convert_pair(V low, V high, Tag<To>) {
   constexpr int half = vector_lanes<To> / 2;
   return make_vector<To>([&](int lane) UNWARP_INLINED {
     return cast_scalar<To>(element(lane < half ? low : high, lane % half));
@@ -191,7 +191,7 @@ UNWARP_INLINE Vector<To> convert_pair(V low, V high, Tag<To>) {
 // T is the type in memory, which may be narrower than a lane. Nothing need be aligned.
 
 template <class T>
-UNWARP_INLINE Vector<Stored<T>> load_vector(const char* from, Tag<T>) {
+UNWARP_LANE_OP Vector<Stored<T>> load_vector(const char* from, Tag<T>) {
   if constexpr (sizeof(T) == sizeof(Stored<T>)) {
     return read<Vector<Stored<T>>>(from);
   } else {
@@ -201,7 +201,7 @@ UNWARP_INLINE Vector<Stored<T>> load_vector(const char* from, Tag<T>) {
 }
 
 template <class T>
-UNWARP_INLINE void store_vector(char* to, Vector<Stored<T>> vector, Tag<T>) {
+UNWARP_LANE_OP void store_vector(char* to, Vector<Stored<T>> vector, Tag<T>) {
   if constexpr (sizeof(T) == sizeof(Stored<T>)) {
     write(to, vector);
   } else {
@@ -214,14 +214,14 @@ UNWARP_INLINE void store_vector(char* to, Vector<Stored<T>> vector, Tag<T>) {
 // These two touch only the lanes whose bit is set. The address is an integer because lane 0 may
 // lie outside any object.
 template <class T>
-UNWARP_INLINE Vector<Stored<T>> load_masked(std::uintptr_t from, std::uint32_t bits, Tag<T>) {
+UNWARP_LANE_OP Vector<Stored<T>> load_masked(std::uintptr_t from, std::uint32_t bits, Tag<T>) {
   return make_vector<Stored<T>>([=](int lane) UNWARP_INLINED {
     return bits >> lane & 1 ? read<T>(reinterpret_cast<void*>(from + lane * sizeof(T))) : T{};
   });
 }
 
 template <class T>
-UNWARP_INLINE void store_masked(std::uintptr_t to, Vector<Stored<T>> vector, std::uint32_t bits,
+UNWARP_LANE_OP void store_masked(std::uintptr_t to, Vector<Stored<T>> vector, std::uint32_t bits,
                                 Tag<T>) {
   for_each_bit(bits, [&](int lane) UNWARP_INLINED {
     write(reinterpret_cast<void*>(to + lane * sizeof(T)), static_cast<T>(element(vector, lane)));
@@ -232,7 +232,7 @@ UNWARP_INLINE void store_masked(std::uintptr_t to, Vector<Stored<T>> vector, std
 
 #define UNWARP_EACH_ELEMENT(name, function)                                       \
   template <class V>                                                              \
-  UNWARP_INLINE V name(V x) {                                                     \
+  UNWARP_LANE_OP V name(V x) {                                                     \
     return make_vector<ElementOf<V>>(                                             \
         [&](int lane) UNWARP_INLINED { return std::function(element(x, lane)); }); \
   }
@@ -244,7 +244,7 @@ UNWARP_EACH_ELEMENT(round_to_even, rint)
 #undef UNWARP_EACH_ELEMENT
 
 template <class V>
-UNWARP_INLINE V multiply_add(V a, V b, V c) {
+UNWARP_LANE_OP V multiply_add(V a, V b, V c) {
   return make_vector<ElementOf<V>>([&](int lane) UNWARP_INLINED {
     return std::fma(element(a, lane), element(b, lane), element(c, lane));
   });

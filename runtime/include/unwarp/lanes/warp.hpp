@@ -18,29 +18,29 @@ inline constexpr BasicRamp<int, warp_size> lane_id{0};
 
 // A shuffle's operands as PTX's shfl.sync decodes them.
 template <class Operand>
-UNWARP_INLINE auto lane_operand(const Operand& operand) {
+UNWARP_LANE_OP auto lane_operand(const Operand& operand) {
   return cast<int>(operand) & (warp_size - 1);
 }
 
 // The bits of a lane's number that name its segment of `width` lanes.
 template <class Width>
-UNWARP_INLINE auto segment_bits(const Width& width) {
+UNWARP_LANE_OP auto segment_bits(const Width& width) {
   return lane_operand(warp_size - cast<unsigned>(width));
 }
 
 template <class Width>
-UNWARP_INLINE Warp<int> segment_start(const Width& width) {
+UNWARP_LANE_OP Warp<int> segment_start(const Width& width) {
   return lane_id & segment_bits(width);
 }
 
 template <class Width>
-UNWARP_INLINE Warp<int> segment_end(const Width& width) {
+UNWARP_LANE_OP Warp<int> segment_end(const Width& width) {
   return lane_id | (segment_bits(width) ^ (warp_size - 1));
 }
 
 // What other lanes see of a value: zero where its lane is inactive.
 template <class X>
-UNWARP_INLINE Warp<ValueOf<X>> offered(WarpMask active, const X& value) {
+UNWARP_LANE_OP Warp<ValueOf<X>> offered(WarpMask active, const X& value) {
   if (UNWARP_LIKELY(active.is_full())) return value;
   return select(active, value, ValueOf<X>{});
 }
@@ -58,7 +58,7 @@ UNWARP_OUT_OF_LINE Warp<T> look_up(const Warp<T>& table, const Warp<int>& source
 
 // Lane i takes lane i ^ flip. That exchanges whole vectors, and permutes within each.
 template <class T, class Flip>
-UNWARP_INLINE Warp<T> flip_lanes(const Warp<T>& value, const Flip& flip) {
+UNWARP_LANE_OP Warp<T> flip_lanes(const Warp<T>& value, const Flip& flip) {
   constexpr int lanes = vector_lanes<Stored<T>>;
   if constexpr (is_scalar<Flip> && lanes > 1) {
     const unsigned word_flip = flip % lanes * (sizeof(Stored<T>) / 4);
@@ -75,7 +75,7 @@ UNWARP_INLINE Warp<T> flip_lanes(const Warp<T>& value, const Flip& flip) {
 
 // Lane i takes lane i + distance, modulo 32.
 template <class T, class Distance>
-UNWARP_INLINE Warp<T> rotate_lanes(const Warp<T>& value, const Distance& distance) {
+UNWARP_LANE_OP Warp<T> rotate_lanes(const Warp<T>& value, const Distance& distance) {
   using S = Stored<T>;
   if constexpr (is_scalar<Distance>) {
     const Warp<T> twice[2] = {detached(value), detached(value)};
@@ -89,7 +89,7 @@ UNWARP_INLINE Warp<T> rotate_lanes(const Warp<T>& value, const Distance& distanc
 
 // For each lane, the participants in the bit set `lanes`.
 template <class Members>
-UNWARP_INLINE auto among(WarpMask active, const Members& members, WarpMask lanes) {
+UNWARP_LANE_OP auto among(WarpMask active, const Members& members, WarpMask lanes) {
   return cast<unsigned>(members) & (active & lanes).bits;
 }
 
@@ -100,7 +100,7 @@ UNWARP_OUT_OF_LINE Warp<unsigned> equal_lanes(const Warp<Bits>& value) {
 }
 
 template <class X>
-UNWARP_INLINE Warp<unsigned> peers(const X& value) {
+UNWARP_LANE_OP Warp<unsigned> peers(const X& value) {
   using T = ValueOf<X>;
   return detached(equal_lanes(relabel<Unsigned<T>, T, warp_size>(value)));
 }
@@ -126,7 +126,7 @@ UNWARP_OUT_OF_LINE Warp<T> fold_members(WarpMask active, const Warp<unsigned>& m
 }  // namespace detail
 
 template <class X, class Lane, class Width>
-UNWARP_INLINE detail::Warp<detail::ValueOf<X>> shuffle(detail::WarpMask active, const X& value,
+UNWARP_LANE_OP detail::Warp<detail::ValueOf<X>> shuffle(detail::WarpMask active, const X& value,
                                                        const Lane& lane, const Width& width) {
   using namespace detail;
   const auto table = detached(offered(active, value));
@@ -139,7 +139,7 @@ UNWARP_INLINE detail::Warp<detail::ValueOf<X>> shuffle(detail::WarpMask active, 
 
 // In the next three, a lane whose source lies beyond its segment keeps its own value.
 template <class X, class Delta, class Width>
-UNWARP_INLINE auto shuffle_up(detail::WarpMask active, const X& value, const Delta& delta,
+UNWARP_LANE_OP auto shuffle_up(detail::WarpMask active, const X& value, const Delta& delta,
                               const Width& width) {
   using namespace detail;
   const auto own = offered(active, value);
@@ -148,7 +148,7 @@ UNWARP_INLINE auto shuffle_up(detail::WarpMask active, const X& value, const Del
 }
 
 template <class X, class Delta, class Width>
-UNWARP_INLINE auto shuffle_down(detail::WarpMask active, const X& value, const Delta& delta,
+UNWARP_LANE_OP auto shuffle_down(detail::WarpMask active, const X& value, const Delta& delta,
                                 const Width& width) {
   using namespace detail;
   const auto own = offered(active, value);
@@ -158,7 +158,7 @@ UNWARP_INLINE auto shuffle_down(detail::WarpMask active, const X& value, const D
 
 // Earlier segments can be read, later ones cannot.
 template <class X, class Flip, class Width>
-UNWARP_INLINE auto shuffle_xor(detail::WarpMask active, const X& value, const Flip& lane_mask,
+UNWARP_LANE_OP auto shuffle_xor(detail::WarpMask active, const X& value, const Flip& lane_mask,
                                const Width& width) {
   using namespace detail;
   const auto own = offered(active, value);
@@ -169,42 +169,42 @@ UNWARP_INLINE auto shuffle_xor(detail::WarpMask active, const X& value, const Fl
   return select((lane_id ^ flip) <= segment_end(width), flip_lanes(own, flip), own);
 }
 
-UNWARP_INLINE unsigned active_lanes(detail::WarpMask active) { return active.bits; }
+UNWARP_LANE_OP unsigned active_lanes(detail::WarpMask active) { return active.bits; }
 
 template <class Members>
-UNWARP_INLINE detail::Warp<unsigned> ballot(detail::WarpMask active, const Members& members,
+UNWARP_LANE_OP detail::Warp<unsigned> ballot(detail::WarpMask active, const Members& members,
                                             detail::WarpMask predicate) {
   return detail::among(active, members, predicate);
 }
 
 template <class Members>
-UNWARP_INLINE detail::WarpMask vote_any(detail::WarpMask active, const Members& members,
+UNWARP_LANE_OP detail::WarpMask vote_any(detail::WarpMask active, const Members& members,
                                         detail::WarpMask predicate) {
   return detail::among(active, members, predicate) != 0u;
 }
 
 template <class Members>
-UNWARP_INLINE detail::WarpMask vote_all(detail::WarpMask active, const Members& members,
+UNWARP_LANE_OP detail::WarpMask vote_all(detail::WarpMask active, const Members& members,
                                         detail::WarpMask predicate) {
   return !vote_any(active, members, !predicate);
 }
 
 template <class Members>
-UNWARP_INLINE detail::WarpMask vote_uniform(detail::WarpMask active, const Members& members,
+UNWARP_LANE_OP detail::WarpMask vote_uniform(detail::WarpMask active, const Members& members,
                                             detail::WarpMask predicate) {
   return vote_all(active, members, predicate) | vote_all(active, members, !predicate);
 }
 
 // The participants that hold the same bits as each lane.
 template <class Members, class X>
-UNWARP_INLINE detail::Warp<unsigned> match_any(detail::WarpMask active, const Members& members,
+UNWARP_LANE_OP detail::Warp<unsigned> match_any(detail::WarpMask active, const Members& members,
                                                const X& value) {
   return detail::among(active, members, true) & detail::peers(value);
 }
 
 // `members` where all participants hold the same bits, else zero.
 template <class Members, class X>
-UNWARP_INLINE detail::Warp<unsigned> match_all(detail::WarpMask active, const Members& members,
+UNWARP_LANE_OP detail::Warp<unsigned> match_all(detail::WarpMask active, const Members& members,
                                                const X& value) {
   const auto dissenters = detail::among(active, members, true) & ~detail::peers(value);
   return select(dissenters == 0u, cast<unsigned>(members), 0u);
@@ -212,7 +212,7 @@ UNWARP_INLINE detail::Warp<unsigned> match_all(detail::WarpMask active, const Me
 
 #define UNWARP_REDUCTION(name, combination)                                                      \
   template <class Members, class X>                                                              \
-  UNWARP_INLINE auto name(detail::WarpMask active, const Members& members, const X& value) {     \
+  UNWARP_LANE_OP auto name(detail::WarpMask active, const Members& members, const X& value) {     \
     using namespace detail;                                                                      \
     using T = ValueOf<X>;                                                                        \
     static_assert(std::is_integral_v<T>);                                                        \
