@@ -14,6 +14,7 @@ from unwarp import __version__
 from unwarp.build import flags
 from unwarp.build.flags import BuildSettings
 from unwarp.port import HostUnit, Port
+from unwarp.source.templating import render
 
 _PLAIN_PATH = re.compile(r"[\w.+/][\w .+/-]*(?<! )")
 _PLAIN_FLAG = re.compile(r"[\w.+/=,:-]+")
@@ -131,13 +132,4 @@ def _escaped(text: str) -> str:
 
 
 def _render(template: str, **values: object) -> bytes:
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    environment = Environment(
-        loader=PackageLoader("unwarp.templates", "cmake"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return environment.get_template(template).render(values).encode(errors="surrogateescape")
+    return render(f"cmake/{template}", **values).encode(errors="surrogateescape")

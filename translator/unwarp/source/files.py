@@ -33,3 +33,12 @@ class Span:
     path: Path
     line: int
     column: int
+
+    @property
+    def file_name(self) -> str:
+        return plain_text(self.path.name)
+
+
+def plain_text(text: str) -> str:
+    """The text without what could end or continue a comment in generated code."""
+    return "".join(char if char.isprintable() and char != "\\" else "?" for char in text)

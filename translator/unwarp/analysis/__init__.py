@@ -1,0 +1,1 @@
+"""Questions about the IR. An analysis returns facts and changes nothing."""

@@ -1,0 +1,101 @@
+"""What a kernel needs of, and risks from, threads that run in lockstep."""
+
+from collections import defaultdict
+
+from unwarp.analysis.usage import read_expressions, written_symbol
+from unwarp.ir import walk
+from unwarp.ir.build import is_zero
+from unwarp.ir.constants import constant_value
+from unwarp.ir.nodes import (
+    VOLATILE_ACCESS,
+    Assign,
+    Barrier,
+    Body,
+    Builtin,
+    Call,
+    Const,
+    If,
+    Intrinsic,
+    Loop,
+    Role,
+    Storage,
+    Stmt,
+    Symbol,
+)
+
+
+def needs_warps(body: Body) -> bool:
+    """Whether it can tell which threads share a warp."""
+    return any(call.role in (Role.WARP, Role.LOCKSTEP) for call in walk.calls(body))
+
+
+def uses_rows(body: Body) -> bool:
+    """Whether it is written for blocks of more than one dimension."""
+    return any(
+        isinstance(expr, Builtin) and expr.variable == "threadIdx" and expr.axis != "x"
+        for expr in walk.all_expressions(body)
+    )
+
+
+def find_spin_wait(body: Body) -> Loop | None:
+    """A loop that polls memory, and that only another thread can end.
+
+    That thread might be one of its own block, which would never get its turn.
+    """
+    loops = (stmt for stmt in walk.statements(body) if isinstance(stmt, Loop))
+    return next((loop for loop in loops if _polls(loop) and not _makes_progress(loop)), None)
+
+
+def _polls(loop: Loop) -> bool:
+    return any(
+        call.role is Role.ATOMIC or call.callee == VOLATILE_ACCESS for call in walk.calls([loop])
+    )
+
+
+def _makes_progress(loop: Loop) -> bool:
+    """Whether one turn changes what the next depends on: by a store, by releasing a lock that it
+    took, or by a variable that feeds its own next value and a condition."""
+    inside = list(walk.statements([loop]))
+    atomics = [call for call in walk.calls([loop]) if call.role is Role.ATOMIC]
+    if len(atomics) > 1 or any(isinstance(stmt, Barrier) or _stores(stmt) for stmt in inside):
+        return True
+    if atomics and not atomics[0].callee.name.startswith(("atomicCAS", "atomicExch")):
+        if not is_zero(atomics[0].arguments[1]):
+            return True
+    sources: dict[Symbol | None, set[Symbol]] = defaultdict(set)
+    for stmt in inside:  # None stands for the conditions.
+        written = written_symbol(stmt) or walk.declared_symbol(stmt)
+        if written or isinstance(stmt, If | Loop):
+            sources[written].update(walk.symbols_in(read_expressions(stmt)))
+    return any(symbol in _feeding(symbol, sources) for symbol in _feeding(None, sources))
+
+
+def _stores(stmt: Stmt) -> bool:
+    written = written_symbol(stmt)
+    return isinstance(stmt, Assign) and (written is None or written.storage is not Storage.LOCAL)
+
+
+def _feeding(start: Symbol | None, sources: dict[Symbol | None, set[Symbol]]) -> set[Symbol]:
+    found: set[Symbol] = set()
+    pending = [start]
+    while pending:
+        new = sources.get(pending.pop(), set()) - found
+        found |= new
+        pending += new
+    return found
+
+
+def splits_a_warp_operation(branch: If) -> bool:
+    """Whether both arms hold a warp operation over a fixed set of lanes.
+
+    Since Volta, lanes in different arms can meet there. In lockstep they cannot.
+    """
+    then, otherwise = (
+        {
+            (call.callee.name, constant_value(call.arguments[0]))
+            for call in walk.calls(arm)
+            if call.role is Role.WARP and call.arguments
+        }
+        for arm in (branch.then, branch.otherwise)
+    )
+    return any(members is not None for _, members in then & otherwise)

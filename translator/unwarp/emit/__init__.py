@@ -1,0 +1,1 @@
+"""Prints device-stage IR as C++."""

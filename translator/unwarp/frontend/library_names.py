@@ -1,0 +1,39 @@
+"""The names of library functions that need more than a call."""
+
+_MATHS_STEMS = """
+    acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2
+    expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint
+    llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter pow remainder
+    remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn
+""".split()
+
+# The part of the C library that device code may call.
+C_MATHS = frozenset({*_MATHS_STEMS, *(f"{stem}f" for stem in _MATHS_STEMS), "abs", "labs", "llabs"})
+C_EFFECTS = frozenset({"malloc", "free", "memcpy", "memset", "clock"})
+
+DEVICE_EFFECTS = frozenset({"clock64", "__nanosleep"})
+FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_system"})
+CACHED_LOADS = frozenset({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv"})
+CACHED_STORES = frozenset({"__stwb", "__stcg", "__stcs", "__stwt"})
+
+BUILTIN_ALIASES = {
+    "__builtin_popcount": "__popc",
+    "__builtin_popcountll": "__popcll",
+    "__builtin_trap": "__trap",
+}
+
+# Without the suffix _sync, to the name of the operation in the IR.
+WARP_OPERATIONS = {
+    "__shfl": "shuffle",
+    "__shfl_up": "shuffle_up",
+    "__shfl_down": "shuffle_down",
+    "__shfl_xor": "shuffle_xor",
+    "__ballot": "ballot",
+    "__any": "vote_any",
+    "__all": "vote_all",
+    "__uni": "vote_uniform",
+    "__match_any": "match_any",
+    "__match_all": "match_all",
+    "__activemask": "active_lanes",
+    **{f"__reduce_{name}": f"reduce_{name}" for name in ("add", "min", "max", "and", "or", "xor")},
+}

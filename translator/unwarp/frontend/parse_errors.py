@@ -1,0 +1,76 @@
+"""Turns Clang's errors into diagnostics, telling wrong code from CUDA that we lack."""
+
+import re
+
+from clang import cindex
+
+from unwarp.frontend.text import Texts
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError, PortError, UnsupportedError
+from unwarp.source.files import Span
+
+_MOST_REPORTED = 5
+_MISSING_HEADER = re.compile(r"'(.+?)' file not found")
+_UNKNOWN_NAME = re.compile(r"(?:undeclared identifier|type name|template named|\w+ named) '(\w+)'")
+_TOO_DEEP = ("nested too deeply", "nesting level exceeded", "exceeded maximum depth")
+_CUDA_HEADER = re.compile(
+    r"(thrust|cub|cuda|cooperative_groups|cutlass|nvcuda|nv)/.+"
+    r"|(cu(blas|fft|rand|sparse|solver|dnn|tensor|pti|Complex|da)|nccl|npp|nvrtc|nvml|nvjpeg)\w*\.h"
+    r"|(mma|texture_\w+|surface_\w+|channel_descriptor|sm_\d+_\w+)\.h"
+)
+_CUDA_NAME = re.compile(
+    r"(tex|surf)(\dD|Cubemap)\w*|texture|surface|(__)?half2?|__nv_\w+|nvcuda|wmma|__h[a-z2]+"
+    r"|__(float|half|int|double|bfloat16)\w*(half|bfloat16)\w*|cu[A-Z]\w+|CU[a-z]\w+"
+    r"|cuda\w*(Graph|Array|Texture|Surface|Channel|Resource|Capture|Pool|Ipc|Cooperative)\w*"
+)
+_GROUPS = ("'cooperative_groups'", "'cooperative_groups::")
+
+
+def find_error(unit: cindex.TranslationUnit, texts: Texts) -> PortError | None:
+    errors = [d for d in unit.diagnostics if d.severity >= cindex.Diagnostic.Error]
+    found = [_convert(error, texts) for error in errors if "too many errors" not in error.spelling]
+    if lacking := [d for d in found if d.code.startswith("unsupported")]:
+        # The other errors are most likely its consequences.
+        return UnsupportedError(lacking[0])
+    return InvalidInputError(*list(dict.fromkeys(found))[:_MOST_REPORTED]) if found else None
+
+
+def _convert(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
+    message: str = error.spelling
+    # An error inside a library's template belongs to the user's line that instantiated it.
+    locations = [error.location, *(note.location for note in error.children)]
+    users = (at for at in locations if at.file is not None and texts.is_users(at.file.name))
+    span = texts.span(next(users, error.location))
+    if header := _MISSING_HEADER.match(message):
+        if _CUDA_HEADER.fullmatch(header[1]):
+            cause = f"unwarp does not provide <{header[1]}>"
+            remedy = "remove the include if it is unused, or write that part in plain CUDA"
+            return Diagnostic("unsupported-header", cause, remedy, span)
+        cause = f"cannot find the header '{header[1]}'"
+        return Diagnostic("missing-header", cause, "add its folder with -I", span)
+    if any(phrase in message for phrase in _TOO_DEEP):
+        if "#include" in message:
+            cause = "headers include each other without end"
+            return Diagnostic("include-loop", cause, "add #pragma once to them", span)
+        return Diagnostic("nesting-too-deep", message, "split the code into smaller parts", span)
+    if (name := _UNKNOWN_NAME.search(message)) and _is_cuda_name(name[1], message):
+        cause = f"unwarp does not provide '{name[1]}'"
+        remedy = "rewrite this with the CUDA that docs/supported-cuda.md lists"
+        return Diagnostic("unsupported-api", cause, remedy, span)
+    if "in asm" in message or "asm operand" in message:
+        return inline_assembly(span)
+    return Diagnostic("invalid-source", message, "correct the source, or its -D and -I flags", span)
+
+
+def _is_cuda_name(name: str, message: str) -> bool:
+    if _CUDA_NAME.fullmatch(name) or any(scope in message for scope in _GROUPS):
+        return True
+    return bool(re.fullmatch(r"cuda[A-Z]\w+", name)) and "did you mean" not in message
+
+
+def inline_assembly(span: Span | None) -> Diagnostic:
+    return Diagnostic(
+        "unsupported-assembly",
+        "unwarp cannot translate inline PTX",
+        "write it with CUDA's intrinsics or in plain C++",
+        span,
+    )

@@ -1,0 +1,225 @@
+"""Reads one source file: finds its kernels and their instances, and lowers each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from clang.cindex import Cursor, CursorKind, TranslationUnit
+
+from unwarp.frontend import fibers, functions, libclang, naming
+from unwarp.frontend.errors import InexpressibleError
+from unwarp.frontend.parse import Request, parse
+from unwarp.frontend.parse_errors import find_error
+from unwarp.frontend.program import Program
+from unwarp.frontend.text import Texts
+from unwarp.ir.unit import (
+    DeviceFunction,
+    Extent,
+    Fallback,
+    KernelDefinition,
+    KernelInstance,
+    Unit,
+)
+from unwarp.source.diagnostics import Diagnostic, UnsupportedError
+from unwarp.source.files import Span
+from unwarp.source.lexing import tokens
+
+_CONTAINERS = (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC)
+_FREE_FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE)
+_EXPLICIT_SPECIALIZATION = re.compile(rb"template\s*<\s*>")
+_LAMBDA_TYPE = re.compile(r"\(lambda at .*?:(\d+):\d+\)")
+
+
+class Reader:
+    """Making one parses the file, which releases the interpreter's lock. `read` does the rest."""
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._texts = Texts(request.files)
+        self._program = Program.of(self._texts)
+        self._host = self._device = parse(request)
+        self.error = find_error(self._host, self._texts)
+        if request.is_cuda and self.error is None and self._texts.mentions(b"__CUDA_ARCH__"):
+            self._device = parse(request, for_device=True)
+            self.error = find_error(self._device, self._texts)
+
+    def included_files(self) -> set[Path]:
+        """The user's headers that were really included."""
+        found = set()
+        for unit in {self._host, self._device}:
+            names = {inclusion.include.name for inclusion in unit.get_includes()}
+            found |= {n for n in names if not unit.get_location(n, (1, 1)).is_in_system_header}
+        return {Path(n) for n in found if not Path(n).is_relative_to(self._request.runtime_include_dir)}
+
+    def read(self) -> Unit:
+        has_main = any(c.spelling == "main" and c.is_definition() for c in self._declarations)
+        if not self._request.is_cuda:
+            return Unit(self._request.path, has_main)
+        definitions: dict[Cursor, KernelDefinition] = {}
+        found: dict[Cursor, list[Cursor]] = {}
+        for kernel in filter(_is_kernel, self._declarations):
+            written = kernel
+            if naming.is_implicit_instance(kernel):
+                written = kernel.specialized_template.get_definition()
+            if written not in definitions:
+                definitions[written], found[written] = self._definition(written), []
+            if kernel.kind == CursorKind.FUNCTION_DECL:
+                found[written].append(kernel)
+        instances = [
+            self._instance(kernel, definitions[written], any(map(_takes_lambda, kernels)))
+            for written, kernels in found.items()
+            for kernel in kernels
+        ]
+        return Unit(
+            self._request.path,
+            has_main,
+            tuple(definitions.values()),
+            tuple(instances),
+            tuple(self._device_functions()),
+            self._program.host_names,
+        )
+
+    @cached_property
+    def _declarations(self) -> list[Cursor]:
+        return _user_declarations(self._device)
+
+    def _span(self, cursor: Cursor) -> Span:
+        span = self._texts.span(cursor.location)
+        assert span is not None
+        return span
+
+    def _definition(self, written: Cursor) -> KernelDefinition:
+        is_template = written.kind == CursorKind.FUNCTION_TEMPLATE
+        arguments = None if is_template else naming.template_arguments(written)
+        return KernelDefinition(
+            written.spelling,
+            libclang.qualified_name(written),
+            self._span(written),
+            self._body_extent(written),
+            naming.parameters(written, self._texts),
+            naming.template_parameters(written, self._texts) if is_template else None,
+            None if arguments is None else tuple(arguments),
+        )
+
+    def _body_extent(self, function: Cursor) -> Extent:
+        body = libclang.body_of(function)
+        assert body is not None
+        opening = self._texts.token_at(body.extent.start)
+        end = body.extent.end
+        if opening is not None and opening.file.data[opening.start : opening.end] == b"{":
+            data = opening.file.data
+            is_plain = opening.start == body.extent.start.offset and data[end.offset - 1] == ord("}")
+            if is_plain and self._texts.file(end.file.name) is opening.file:
+                return Extent(opening.file, opening.start, end.offset)
+            depth = 0  # The body is in a macro, where Clang's extents mislead.
+            for token in tokens(data, opening.start):
+                depth += (token.text == b"{") - (token.text == b"}")
+                if depth == 0:
+                    return Extent(opening.file, opening.start, token.end)
+                if token.text == b"define" and data[: token.start].rstrip().endswith(b"#"):
+                    break
+        raise UnsupportedError(
+            Diagnostic(
+                "unsupported-macro",
+                f"the braces around the body of '{function.spelling}' come from different macros",
+                "write both braces in the same place",
+                self._span(function),
+            )
+        )
+
+    def _instance(self, cursor: Cursor, definition: KernelDefinition, by_key: bool) -> KernelInstance:
+        arguments = naming.template_arguments(cursor)
+        host_name = definition.qualified_name
+        host_name += "" if arguments is None else f"<{', '.join(arguments)}>"
+        instance = KernelInstance(
+            _LAMBDA_TYPE.sub(r"lambda at line \1", host_name),
+            definition,
+            host_name,
+            tuple(
+                libclang.type_spelling(type_, cursor)
+                for type_ in cursor.type.get_canonical().argument_types()
+            ),
+            partial(self._fiber_obstacle, cursor),
+        )
+        try:
+            key = naming.lambda_key(self._program, cursor) if by_key else None
+            kernel = functions.lower_kernel(self._program, cursor, definition.span)
+        except InexpressibleError as error:
+            return replace(instance, fallback=Fallback(error.construct, error.span or definition.span))
+        return replace(instance, kernel=kernel, lambda_key=key)
+
+    def _fiber_obstacle(self, kernel: Cursor) -> Diagnostic | None:
+        reach = fibers.Reach(kernel, partial(_all_device_functions, self._device))
+        host_reach = None
+        if self._device is not self._host:
+            signature = libclang.printed(kernel, is_terse=True)
+            twins = (
+                twin
+                for twin in filter(_is_kernel, _user_declarations(self._host))
+                if libclang.printed(twin, is_terse=True) == signature
+            )
+            host_reach = fibers.Reach(next(twins, kernel), partial(_all_device_functions, self._host))
+        return fibers.find_obstacle(reach, host_reach, self._texts)
+
+    def _device_functions(self) -> Iterator[DeviceFunction]:
+        lowered = {_body_position(definition) for definition in self._program.functions}
+        for cursor in self._declarations:
+            qualifiers = libclang.annotations(cursor) if cursor.kind in _FREE_FUNCTIONS else {}
+            if "device" not in qualifiers or "host" in qualifiers:
+                continue
+            start, end = cursor.extent.start, cursor.extent.end
+            file = self._texts.file(start.file.name)
+            if cursor.specialized_template is not None and cursor.kind == CursorKind.FUNCTION_DECL:
+                if not _EXPLICIT_SPECIALIZATION.match(file.data, start.offset):
+                    continue
+            comments = self._texts.comments_above(cursor)
+            yield DeviceFunction(
+                cursor.spelling,
+                Extent(file, start.offset, end.offset),
+                comments[0].start if comments else start.offset,
+                is_definition=cursor.is_definition(),
+                is_lowered=_body_position(cursor) in lowered,
+            )
+
+
+def _user_declarations(unit: TranslationUnit) -> list[Cursor]:
+    """Those at namespace scope, and every instance of a template that was instantiated."""
+
+    def inside(container: Cursor) -> Iterator[Cursor]:
+        for cursor in container.get_children():
+            if not libclang.is_library(cursor):
+                yield from inside(cursor) if cursor.kind in _CONTAINERS else [cursor]
+
+    return list(dict.fromkeys(inside(unit.cursor)))
+
+
+def _all_device_functions(unit: TranslationUnit) -> list[Cursor]:
+    found = []
+    pending = _user_declarations(unit)
+    while pending:
+        cursor = pending.pop()
+        if cursor.kind in libclang.CLASS_KINDS:
+            pending += cursor.get_children()
+        elif cursor.kind in libclang.FUNCTION_KINDS and "device" in libclang.annotations(cursor):
+            found.append(cursor)
+    return found
+
+
+def _is_kernel(cursor: Cursor) -> bool:
+    return (
+        cursor.kind in _FREE_FUNCTIONS
+        and "global" in libclang.annotations(cursor)
+        and libclang.body_of(cursor) is not None
+    )
+
+
+def _takes_lambda(kernel: Cursor) -> bool:
+    return any(naming.LAMBDA in argument for argument in naming.template_arguments(kernel) or ())
+
+
+def _body_position(function: Cursor) -> tuple[str, int] | None:
+    """The same for a template and all its instances."""
+    body = libclang.body_of(function)
+    return body and libclang.spelling_position(body.location)

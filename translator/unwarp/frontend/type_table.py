@@ -1,0 +1,212 @@
+"""Turns Clang's types into the IR's, and remembers the C++ facts that the IR forgets."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from clang import cindex
+from clang.cindex import Cursor, CursorKind, TypeKind
+
+from unwarp.frontend import libclang
+from unwarp.frontend.errors import InexpressibleError
+from unwarp.ir import types
+from unwarp.ir.nodes import Expr, Member
+from unwarp.ir.types import Array, Field, Number, Pointer, Record, Type
+
+_SIMPLE_TYPES: dict[TypeKind, Type] = {
+    TypeKind.VOID: types.VOID,
+    TypeKind.BOOL: types.BOOL,
+    TypeKind.CHAR_S: types.CHAR,
+    TypeKind.CHAR_U: Number("char", 1, is_signed=False),
+    TypeKind.SCHAR: Number("signed char", 1),
+    TypeKind.UCHAR: types.BYTE,
+    TypeKind.SHORT: Number("short", 2),
+    TypeKind.USHORT: types.USHORT,
+    TypeKind.CHAR16: types.USHORT,
+    TypeKind.INT: types.INT,
+    TypeKind.WCHAR: types.INT,
+    TypeKind.UINT: types.UINT,
+    TypeKind.CHAR32: types.UINT,
+    TypeKind.LONG: types.LONG,
+    TypeKind.ULONG: types.ULONG,
+    TypeKind.LONGLONG: Number("long long", 8),
+    TypeKind.ULONGLONG: Number("unsigned long long", 8, is_signed=False),
+    TypeKind.FLOAT: types.FLOAT,
+    TypeKind.DOUBLE: types.DOUBLE,
+    TypeKind.NULLPTR: Pointer(types.VOID),
+}
+_REFERENCES = (TypeKind.LVALUEREFERENCE, TypeKind.RVALUEREFERENCE)
+_FUNCTIONS = (TypeKind.FUNCTIONPROTO, TypeKind.FUNCTIONNOPROTO)
+_VECTOR_TYPE = re.compile(r"(u?(char|short|int|long|longlong)|float|double)[1-4]")
+
+
+def is_reference(type_: cindex.Type) -> bool:
+    return type_.get_canonical().kind in _REFERENCES
+
+
+def is_function(type_: cindex.Type) -> bool:
+    return type_.get_canonical().kind in _FUNCTIONS
+
+
+@dataclass(slots=True)
+class ClassFacts:
+    declaration: Cursor
+    methods: list[Cursor]
+    members: dict[Field, Cursor] = field(default_factory=dict)  # Without the bases.
+    opaque_because: str | None = None  # If set, the IR sees only the record's bytes.
+
+
+class TypeTable:
+    def __init__(self, name_capture: Callable[[Cursor], str]) -> None:
+        self._name_capture = name_capture
+        self._converted: dict[int, Type] = {}
+        self._records: dict[Cursor, Record] = {}
+        self._facts: dict[Record, ClassFacts] = {}
+        self._fields: dict[Cursor, tuple[Record, Field]] = {}
+
+    def convert(self, type_: cindex.Type) -> Type:
+        """A reference becomes a pointer."""
+        canonical = type_.get_canonical()
+        key = canonical.data[0]
+        if key not in self._converted:
+            self._converted[key] = self._convert(canonical)
+        return self._converted[key]
+
+    def parameter(self, declaration: Cursor) -> Type:
+        """libclang reports a parameter's type as written, before an array decays."""
+        if is_function(declaration.type):
+            return Pointer(types.VOID)
+        type_ = self.convert(declaration.type)
+        return Pointer(type_.element) if isinstance(type_, Array) else type_
+
+    def facts(self, record: Record) -> ClassFacts:
+        return self._facts[record]
+
+    def require_layout(self, record: Record) -> None:
+        if reason := self._facts[record].opaque_because:
+            raise InexpressibleError(f"'{record.name}', a class with {reason}")
+
+    def member(self, place: Expr, declaration: Cursor) -> Expr:
+        """A field of the place, or of one of its bases or anonymous members."""
+        assert isinstance(place.type, Record)
+        self.require_layout(place.type)
+        if declaration not in self._fields:
+            raise InexpressibleError(f"'{declaration.spelling}', in a class with an unusual layout")
+        owner, member = self._fields[declaration]
+        return Member(self.subobject(place, owner), member)
+
+    def subobject(self, place: Expr, wanted: Record) -> Expr:
+        assert isinstance(place.type, Record)
+        path = self.path(place.type, wanted)
+        if path is None:
+            raise InexpressibleError(f"a conversion from '{place.type.name}' to '{wanted.name}'")
+        for member in path:
+            place = Member(place, member)
+        return place
+
+    def path(self, outer: Record, inner: Record) -> tuple[Field, ...] | None:
+        """The bases and anonymous members that lead from one record to another inside it."""
+        if outer is inner:
+            return ()
+        self.require_layout(outer)
+        paths = [
+            (member, *rest)
+            for member in outer.fields
+            if isinstance(member.type, Record)
+            and (member.is_base or self.is_anonymous(member.type))
+            and (rest := self.path(member.type, inner)) is not None
+        ]
+        if len(paths) > 1:
+            raise InexpressibleError(f"'{outer.name}', which inherits '{inner.name}' twice")
+        return paths[0] if paths else None
+
+    def is_anonymous(self, record: Record) -> bool:
+        return bool(self._facts[record].declaration.is_anonymous_record_decl())
+
+    def is_closure(self, record: Record) -> bool:
+        return self._facts[record].declaration.spelling.startswith("(lambda")
+
+    def _convert(self, type_: cindex.Type) -> Type:
+        kind = type_.kind
+        if kind in _SIMPLE_TYPES:
+            return _SIMPLE_TYPES[kind]
+        if kind == TypeKind.POINTER or kind in _REFERENCES:
+            target = type_.get_pointee()
+            return Pointer(types.VOID if is_function(target) else self.convert(target))
+        if kind in (TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY):
+            count = type_.get_array_size() if kind == TypeKind.CONSTANTARRAY else None
+            return Array(self.convert(type_.get_array_element_type()), count)
+        if kind == TypeKind.ENUM:
+            return self.convert(type_.get_declaration().enum_type)
+        if kind == TypeKind.RECORD:
+            return self._record(type_) if type_.get_size() >= 0 else types.VOID
+        raise InexpressibleError(f"the type '{type_.spelling}'")
+
+    def _record(self, type_: cindex.Type) -> Record:
+        declaration = type_.get_declaration()
+        if declaration in self._records:
+            return self._records[declaration]
+        record = self._records[declaration] = Record(
+            _record_name(declaration),
+            type_.get_size(),
+            type_.get_align(),
+            is_union=declaration.kind == CursorKind.UNION_DECL,
+            is_builtin=libclang.is_library(declaration)
+            and bool(_VECTOR_TYPE.fullmatch(declaration.spelling)),
+        )
+        facts = self._facts[record] = ClassFacts(declaration, list(type_.get_methods()))
+        try:
+            record.fields = self._lay_out(record, type_)
+        except InexpressibleError as error:
+            facts.opaque_because = error.construct
+            record.fields = [Field("bytes", Array(types.BYTE, record.size))]
+        else:
+            self._fields |= {cursor: (record, member) for member, cursor in facts.members.items()}
+        return record
+
+    def _lay_out(self, record: Record, type_: cindex.Type) -> list[Field]:
+        facts = self._facts[record]
+        if any(method.is_virtual_method() for method in facts.methods):
+            raise InexpressibleError("virtual functions")
+        fields = []
+        for base in type_.get_bases():
+            if base.is_virtual_base():
+                raise InexpressibleError("a virtual base")
+            inherited = self._record(base.type.get_canonical())
+            if reason := self._facts[inherited].opaque_because:
+                raise InexpressibleError(reason)
+            offset = base.get_base_offsetof(facts.declaration) // 8
+            fields.append(Field("base", inherited, offset, is_base=True))
+        for cursor in type_.get_fields():
+            if cursor.is_bitfield():
+                raise InexpressibleError("bit-fields")
+            name = self._name_capture(cursor) if self.is_closure(record) else cursor.spelling
+            offset = cursor.get_field_offsetof() // 8
+            member = Field(name if name.isidentifier() else "inner", self.convert(cursor.type), offset)
+            facts.members[member] = cursor
+            fields.append(member)
+        _require_plain_layout(record, fields)
+        return fields
+
+
+def _require_plain_layout(record: Record, fields: list[Field]) -> None:
+    """A mirror struct can pad its fields, but not pack or overlap them."""
+    end = 0
+    for member in fields:
+        if not member.takes_space:
+            continue
+        alignment = types.alignment_of(member.type)
+        if member.offset % alignment or record.alignment < alignment:
+            raise InexpressibleError("packed fields")
+        if member.offset < end and not record.is_union:
+            raise InexpressibleError("a field in the padding of its base")
+        end = member.offset + types.size_of(member.type)
+
+
+def _record_name(declaration: Cursor) -> str:
+    name: str = declaration.spelling
+    if name.startswith("(lambda"):
+        return "Lambda"
+    if not name.isidentifier():
+        return "Unnamed"
+    return "_".join(re.findall(r"\w+", declaration.displayname)[:4])

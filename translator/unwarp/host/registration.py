@@ -1,0 +1,85 @@
+"""Writes the table, at the end of a host file, that binds each stub to its ported kernel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from unwarp.host.stubs import constant_type
+from unwarp.ir.types import Pointer, Record
+from unwarp.ir.unit import (
+    DeviceLambda,
+    Extent,
+    KernelInstance,
+    LambdaArgument,
+    TemplateArgument,
+)
+from unwarp.source.templating import render
+
+
+@dataclass(frozen=True, slots=True)
+class Binding:
+    instance: KernelInstance
+    export: str  # The name of its descriptor in the device file.
+    variables: tuple[str, ...]
+
+
+def registration(
+    bindings: Sequence[Binding], numbers: Mapping[Extent, int], namespace: str, device_file: str
+) -> str:
+    """`numbers` holds those of keyed kernels, by their bodies, and of lambdas."""
+    calls = [
+        [
+            _identity(binding.instance, numbers),
+            f"::{namespace}::{binding.export}",
+            *(f"::{name}" for name in binding.variables),
+        ]
+        for binding in bindings
+    ]
+    layouts = {
+        spelling: record for binding in bindings for spelling, record in _records(binding.instance)
+    }
+    return render(
+        "host/registration.cpp.j2",
+        device_file=device_file,
+        namespace=namespace,
+        exports=[binding.export for binding in bindings],
+        layouts=layouts,
+        calls=calls,
+    )
+
+
+def lambdas_of(instance: KernelInstance) -> list[DeviceLambda]:
+    return [a.source for a in instance.lambda_key or () if isinstance(a, LambdaArgument)]
+
+
+def _identity(instance: KernelInstance, numbers: Mapping[Extent, int]) -> str:
+    if instance.lambda_key is not None:
+        number = numbers[instance.definition.body]
+        return f"::unwarp::instance<{_arguments(number, instance.lambda_key, numbers)}>"
+    parameters = ", ".join(instance.host_parameter_types)
+    return f"static_cast<void (*)({parameters})>(::{instance.host_name})"
+
+
+def _arguments(
+    number: int, arguments: Sequence[TemplateArgument], numbers: Mapping[Extent, int]
+) -> str:
+    def spell(argument: TemplateArgument) -> str:
+        if isinstance(argument, LambdaArgument):
+            site = numbers[argument.source.extent]
+            return f"::unwarp::LambdaSite<{_arguments(site, argument.context, numbers)}>"
+        return argument.text if argument.is_type else constant_type(argument.text)
+
+    return ", ".join([str(number), *map(spell, arguments)])
+
+
+def _records(instance: KernelInstance) -> list[tuple[str, Record]]:
+    """The classes that the kernel takes or points to, with their spellings."""
+    assert instance.kernel is not None
+    found = []
+    pairs = zip(instance.host_parameter_types, instance.kernel.parameters, strict=True)
+    for spelling, parameter in pairs:
+        type_ = parameter.type
+        if isinstance(type_, Pointer):
+            type_, spelling = type_.target, spelling.rpartition("*")[0].strip()
+        if isinstance(type_, Record) and not type_.is_builtin and "(" not in spelling:
+            found.append((spelling.removeprefix("const "), type_))
+    return found

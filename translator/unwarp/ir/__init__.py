@@ -1,0 +1,1 @@
+"""The typed, structured, monomorphic form of device code."""

@@ -1,0 +1,218 @@
+"""Lowers control flow. What all lanes agree on stays a real branch, loop or jump.
+
+if (i < n) a;   ->   Mask taken = active & (i < n); if (any(taken)) a under taken;
+
+A jump that only some lanes take removes them from every mask up to its target. No statement ever
+runs under an empty mask, so scalar loads and stores need no guard.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from unwarp.analysis.lockstep import splits_a_warp_operation
+from unwarp.ir import build, walk
+from unwarp.ir.nodes import (
+    Assign,
+    Binary,
+    Body,
+    Comment,
+    Declare,
+    Evaluate,
+    Expr,
+    If,
+    Jump,
+    Label,
+    Loop,
+    Return,
+    Scope,
+    Stmt,
+    Symbol,
+    Tally,
+    Target,
+    Unary,
+    Var,
+)
+from unwarp.ir.types import INT, Library
+from unwarp.passes.lanes import library
+from unwarp.passes.lanes.library import MASK, any_lane
+from unwarp.passes.lanes.values import Values
+from unwarp.passes.tidy_control import is_counted_loop
+from unwarp.source.files import Span
+
+_SPLIT_WARP = (
+    "error[warp-divergence]: lanes of one warp meet at warp operations in both arms of this "
+    "branch, which lockstep cannot do; run the program with --fibers"
+)
+
+
+@dataclass(slots=True)
+class _Region:
+    """Code that runs under one mask. A real jump to `label` ends it."""
+
+    mask: Var
+    label: Label
+    target: Target | None  # The jumps that it catches.
+    losses: int = 0  # How many jumps so far take lanes out of the mask.
+
+
+class Masks:
+    def __init__(self, values: Values, carried: frozenset[Symbol] = frozenset()) -> None:
+        self._values = values
+        self._facts = values.facts
+        self._carried = carried
+        self._regions: list[_Region] = []
+
+    def under(self, mask: Var, label: Label, body: Body) -> Body:
+        """Lowers a body that the lanes of `mask` enter, and that `label` encloses."""
+        with self._region(mask, label, (label, False)):
+            return self.lower(body)
+
+    def lower(self, body: Body) -> Body:
+        return tuple(new for stmt in body for new in self.statement(stmt))
+
+    def statement(self, stmt: Stmt) -> Iterator[Stmt]:
+        values = self._values
+        match stmt:
+            case Declare(symbol, value) if value is not None and symbol in self._facts.in_memory:
+                yield Declare(values.symbol(symbol), None, stmt.span)
+                yield self._assign(Var(symbol), value, stmt.span)
+            case Declare(symbol, value):
+                yield Declare(values.symbol(symbol), value and values.lower(value), stmt.span)
+            case Assign(place, value):
+                yield self._assign(place, value, stmt.span)
+            case Evaluate() | Return() | Comment():
+                yield walk.map_expressions(stmt, values.lower)
+            case Tally(count, predicate):
+                voters = library.call("count", self._where(predicate), result=INT)
+                total = Var(values.symbol(count))
+                yield Assign(total, build.binary("+", total, voters), stmt.span)
+            case Jump():
+                yield from self._jump(stmt)
+            case If():
+                yield from self._if(stmt)
+            case Loop():
+                yield from self._loop(stmt)
+            case Scope():
+                yield from self._scope(stmt)
+            case _:
+                raise AssertionError(f"{type(stmt).__name__} inside a phase")
+
+    @contextmanager
+    def _region(self, mask: Var, label: Label, target: Target | None) -> Iterator[None]:
+        outer, self._values.mask = self._values.mask, mask
+        self._regions.append(_Region(mask, label, target))
+        yield
+        self._regions.pop()
+        self._values.mask = outer
+
+    def _assign(self, place: Expr, value: Expr, span: Span) -> Stmt:
+        # Lanes that have left the outermost region come back only for what is carried.
+        may_overwrite = len(self._regions) == 1 and walk.root_symbol(place) not in self._carried
+        return self._values.assign(place, value, span, may_overwrite=may_overwrite)
+
+    def _where(self, condition: Expr) -> Expr:
+        mask = self._regions[-1].mask
+        return mask if condition == build.TRUE else Binary("&", mask, self._values.lower(condition), MASK)
+
+    def _unless_emptied(self, losses: int, span: Span) -> Iterator[Stmt]:
+        """Ends the region if the statement just lowered took away its last lanes."""
+        region = self._regions[-1]
+        if region.losses != losses:
+            yield If(build.negate(any_lane(region.mask)), (Jump(region.label, span),), (), span)
+
+    def _jump(self, jump: Jump) -> Iterator[Stmt]:
+        targets = [region.target for region in self._regions]
+        if jump.target not in targets:
+            yield jump
+            return
+        *outer, current = self._regions[targets.index(jump.target) :]
+        for region in outer:
+            region.losses += 1
+            yield _narrow(region.mask, Unary("!", current.mask, MASK), jump.span)
+        yield Jump(current.label, jump.span)
+
+    def _if(self, branch: If) -> Iterator[Stmt]:
+        span = branch.span
+        if not self._values.varies(branch.condition):
+            condition = self._values.lower(branch.condition)
+            yield If(condition, self.lower(branch.then), self.lower(branch.otherwise), span)
+            return
+        region = self._regions[-1]
+        losses = region.losses
+        match walk.without_comments(branch.then), branch.otherwise:
+            case [Jump() as jump], () if jump.target == region.target:
+                region.losses += 1
+                yield _narrow(region.mask, self._values.lower(build.negate(branch.condition)), span)
+                yield from (stmt for stmt in branch.then if stmt is not jump)
+            case _:
+                yield from self._varying_if(branch)
+        yield from self._unless_emptied(losses, span)
+
+    def _varying_if(self, branch: If) -> Iterator[Stmt]:
+        span, mask = branch.span, self._regions[-1].mask
+        taken, others = (Var(build.temporary(name, MASK)) for name in ("taken", "others"))
+        yield Declare(taken.symbol, self._where(branch.condition), span)
+        if branch.otherwise:
+            yield Declare(others.symbol, Binary("&", mask, Unary("!", taken, MASK), MASK), span)
+            if splits_a_warp_operation(branch):
+                both = build.binary("&&", any_lane(taken), any_lane(others))
+                yield If(both, self.lower((build.fault(_SPLIT_WARP, span),)), (), span)
+        for lanes, body in ((taken, branch.then), (others, branch.otherwise)):
+            if body:
+                label = Label("branch")
+                with self._region(lanes, label, None):
+                    lowered = self.lower(body)
+                yield If(any_lane(lanes), (Scope(label, lowered, span),), (), span)
+
+    def _scope(self, scope: Scope) -> Iterator[Stmt]:
+        target = scope.label, False
+        if self._facts.of_jumps(target).is_varying:
+            yield from self._catching(target, scope.body, "in_" + scope.label.name, scope.span)
+            return
+        match self.lower(scope.body):
+            case (counter, Declare(Symbol(type=Library("Mask"))) as mask, Loop() as loop, *rest) if (
+                is_counted_loop(scope.body) and not walk.jumps_to(scope.body, target)
+            ):  # Keeps the counter next to its loop, to be printed as one `for`.
+                yield from (mask, replace(scope, body=(counter, loop)), *rest)
+            case body:
+                yield replace(scope, body=body)
+
+    def _catching(self, target: Target, body: Body, name: str, span: Span) -> Iterator[Stmt]:
+        """A body that some lanes may jump to the end of."""
+        outer = self._regions[-1]
+        losses = outer.losses
+        mask, label = Var(build.temporary(name, MASK)), replace(target[0])
+        with self._region(mask, label, target):
+            lowered = self.lower(body)
+        yield Scope(label, (Declare(mask.symbol, outer.mask, span), *lowered), span)
+        yield from self._unless_emptied(losses, span)
+
+    def _loop(self, loop: Loop) -> Iterator[Stmt]:
+        if not self._facts.of_jumps((loop.label, False)).is_varying:
+            yield self._iterations(loop)
+            return
+        outer = self._regions[-1]
+        losses = outer.losses
+        looping = Var(build.temporary("looping", MASK))
+        yield Declare(looping.symbol, outer.mask, loop.span)
+        with self._region(looping, loop.label, (loop.label, False)):
+            lowered = self._iterations(loop)
+        yield lowered
+        yield from self._unless_emptied(losses, loop.span)
+
+    def _iterations(self, loop: Loop) -> Loop:
+        condition = self._values.lower(loop.condition)
+        if library.is_varying(condition):
+            mask = self._regions[-1].mask
+            condition = library.call("narrow", mask, condition, result=build.TRUE.type)
+        again = loop.label, True
+        if self._facts.of_jumps(again).is_varying:
+            body = tuple(self._catching(again, loop.body, "in_iteration", loop.span))
+        else:
+            body = self.lower(loop.body)
+        return Loop(loop.label, condition, body, self.lower(loop.step), loop.span)
+
+
+def _narrow(mask: Var, condition: Expr, span: Span) -> Stmt:
+    return Assign(mask, Binary("&", mask, condition, MASK), span)

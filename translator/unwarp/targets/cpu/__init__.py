@@ -1,0 +1,1 @@
+"""The CPU target: blocks on a thread pool, threads in SIMD lanes."""
