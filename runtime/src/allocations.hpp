@@ -1,0 +1,48 @@
+// What the runtime knows about an address.
+#ifndef UNWARP_SRC_ALLOCATIONS_HPP
+#define UNWARP_SRC_ALLOCATIONS_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace unwarp::runtime {
+
+enum class Memory { device, managed, pinned, registered };
+
+struct Allocation {
+  uintptr_t start;
+  size_t bytes;
+  Memory memory;
+  unsigned flags;
+  void* storage;  // What to free. Null for registered memory, which stays the program's.
+
+  size_t bytes_from(const void* address) const {
+    return start + bytes - reinterpret_cast<uintptr_t>(address);
+  }
+};
+
+// Zeroed memory, or null if there is not enough.
+void* allocate(size_t bytes, Memory memory, unsigned flags);
+
+// Fails if the range overlaps a known one.
+bool adopt(void* start, size_t bytes, unsigned flags);
+
+// Fails unless an allocation of that kind starts at the address.
+bool release(void* start, Memory memory);
+
+void release_all();
+
+std::optional<Allocation> allocation_at(const void* address);
+
+size_t total_memory();
+size_t free_memory();
+
+enum class Access { read, write };
+
+// Whether the range lies in the program's static storage, where __device__ variables live.
+bool is_static_storage(const void* start, size_t bytes, Access access);
+
+}  // namespace unwarp::runtime
+
+#endif

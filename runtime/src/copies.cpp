@@ -1,0 +1,223 @@
+// Copies and fills, of plain ranges, pitched boxes and symbols.
+#include <cstring>
+
+#include "allocations.hpp"
+#include "cuda_runtime.h"
+#include "streams.hpp"
+
+using namespace unwarp::runtime;
+
+namespace {
+
+constexpr size_t unknown_size = SIZE_MAX;
+constexpr cudaPos origin = {0, 0, 0};
+
+// A box of bytes in pitched memory. A plain range is a box of one row.
+struct Box {
+  cudaPitchedPtr memory;
+  cudaPos corner;
+  cudaExtent extent;
+
+  char* row(size_t y, size_t z) const {
+    const size_t row_number = (corner.z + z) * memory.ysize + corner.y + y;
+    return static_cast<char*>(memory.ptr) + row_number * memory.pitch + corner.x;
+  }
+
+  // The bytes from the base pointer to the end of the last row, unless that overflows.
+  std::optional<size_t> reach() const {
+    using Wide = __uint128_t;
+    const Wide last_slice = Wide{corner.z} + extent.depth - 1;
+    if (last_slice > SIZE_MAX) return std::nullopt;
+    const Wide last_row = last_slice * memory.ysize + corner.y + extent.height - 1;
+    if (last_row > SIZE_MAX) return std::nullopt;
+    const Wide bytes = last_row * memory.pitch + corner.x + extent.width;
+    return bytes > PTRDIFF_MAX ? std::nullopt : std::optional(static_cast<size_t>(bytes));
+  }
+};
+
+bool is_empty(cudaExtent extent) { return !extent.width || !extent.height || !extent.depth; }
+
+cudaPitchedPtr rows_at(const void* start, size_t pitch, size_t height) {
+  return {const_cast<void*>(start), pitch, pitch, height};
+}
+
+cudaError_t check_box(const Box& box, bool on_device, Access access) {
+  if (box.extent.width > box.memory.pitch) return cudaErrorInvalidPitchValue;
+  const bool has_slices = box.corner.z > 0 || box.extent.depth > 1;
+  if (has_slices && box.corner.y + box.extent.height > box.memory.ysize)
+    return cudaErrorInvalidValue;
+  const auto reach = box.reach();
+  if (!box.memory.ptr || !reach) return cudaErrorInvalidValue;
+
+  bool valid = !on_device;
+  if (const auto found = allocation_at(box.memory.ptr))
+    valid = *reach <= found->bytes_from(box.memory.ptr);
+  else if (on_device)
+    valid = is_static_storage(box.memory.ptr, *reach, access);
+  return valid ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+bool reads_device(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+}
+
+bool writes_device(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+}
+
+cudaError_t copy_box(const Box& target, const Box& source, cudaMemcpyKind kind) {
+  if (static_cast<unsigned>(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
+  const cudaExtent extent = target.extent;
+  if (is_empty(extent)) return cudaSuccess;
+  if (const cudaError_t error = check_box(target, writes_device(kind), Access::write)) return error;
+  if (const cudaError_t error = check_box(source, reads_device(kind), Access::read)) return error;
+  for (size_t z = 0; z < extent.depth; ++z)
+    for (size_t y = 0; y < extent.height; ++y)
+      std::memmove(target.row(y, z), source.row(y, z), extent.width);
+  return cudaSuccess;
+}
+
+// Checks the part of a symbol that a copy touches.
+cudaError_t check_symbol(const void* symbol, size_t symbol_bytes, size_t bytes, size_t offset,
+                         Access access) {
+  if (!is_static_storage(symbol, 1, access)) return cudaErrorInvalidSymbol;
+  const bool fits = offset <= symbol_bytes && bytes <= symbol_bytes - offset;
+  return fits ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+}  // namespace
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
+  return stream_call(stream, [&] {
+    if (!copy || copy->srcArray || copy->dstArray) return cudaErrorInvalidValue;
+    return copy_box({copy->dstPtr, copy->dstPos, copy->extent},
+                    {copy->srcPtr, copy->srcPos, copy->extent}, copy->kind);
+  });
+}
+
+cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* source,
+                              size_t source_pitch, size_t width, size_t height,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+  const cudaExtent extent = {width, height, 1};
+  return stream_call(stream, [&] {
+    return copy_box({rows_at(target, target_pitch, height), origin, extent},
+                    {rows_at(source, source_pitch, height), origin, extent}, kind);
+  });
+}
+
+cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream) {
+  return cudaMemcpy2DAsync(target, bytes, source, bytes, bytes, 1, kind, stream);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* target, int target_device, const void* source,
+                                int source_device, size_t bytes, cudaStream_t stream) {
+  if (target_device != 0 || source_device != 0) return recorded(cudaErrorInvalidDevice);
+  return cudaMemcpyAsync(target, source, bytes, cudaMemcpyDeviceToDevice, stream);
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr target, int value, cudaExtent extent,
+                              cudaStream_t stream) {
+  return stream_call(stream, [&] {
+    if (is_empty(extent)) return cudaSuccess;
+    const Box box = {target, origin, extent};
+    if (check_box(box, true, Access::write)) return cudaErrorInvalidValue;
+    for (size_t z = 0; z < extent.depth; ++z)
+      for (size_t y = 0; y < extent.height; ++y) std::memset(box.row(y, z), value, extent.width);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaMemset2DAsync(void* target, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
+  return cudaMemset3DAsync(rows_at(target, pitch, height), value, {width, height, 1}, stream);
+}
+
+cudaError_t cudaMemsetAsync(void* target, int value, size_t bytes, cudaStream_t stream) {
+  return cudaMemset2DAsync(target, bytes, value, bytes, 1, stream);
+}
+
+cudaError_t unwarp_copy_to_symbol(const void* symbol, size_t symbol_bytes, const void* source,
+                                  size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                  cudaStream_t stream) {
+  if (const cudaError_t error = check_symbol(symbol, symbol_bytes, bytes, offset, Access::write))
+    return recorded(error);
+  if (!writes_device(kind) && kind != cudaMemcpyDefault)
+    return recorded(cudaErrorInvalidMemcpyDirection);
+  char* target = static_cast<char*>(const_cast<void*>(symbol)) + offset;
+  return cudaMemcpyAsync(target, source, bytes, kind, stream);
+}
+
+cudaError_t unwarp_copy_from_symbol(void* target, const void* symbol, size_t symbol_bytes,
+                                    size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                    cudaStream_t stream) {
+  if (const cudaError_t error = check_symbol(symbol, symbol_bytes, bytes, offset, Access::read))
+    return recorded(error);
+  if (!reads_device(kind) && kind != cudaMemcpyDefault)
+    return recorded(cudaErrorInvalidMemcpyDirection);
+  return cudaMemcpyAsync(target, static_cast<const char*>(symbol) + offset, bytes, kind, stream);
+}
+
+cudaError_t unwarp_get_symbol_size(size_t* bytes, const void* symbol, size_t symbol_bytes) {
+  return device_call([&] {
+    if (!is_static_storage(symbol, 1, Access::read)) return cudaErrorInvalidSymbol;
+    return answer(bytes, symbol_bytes);
+  });
+}
+
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
+  return device_call([&] {
+    if (!is_static_storage(symbol, 1, Access::read)) return cudaErrorInvalidSymbol;
+    return answer(address, const_cast<void*>(symbol));
+  });
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* source, size_t bytes,
+                                    size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return unwarp_copy_to_symbol(symbol, unknown_size, source, bytes, offset, kind, stream);
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t bytes,
+                                      size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+  return unwarp_copy_from_symbol(target, symbol, unknown_size, bytes, offset, kind, stream);
+}
+
+// The synchronous forms are the same work in the default stream.
+
+cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcpyKind kind) {
+  return cudaMemcpyAsync(target, source, bytes, kind);
+}
+
+cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source,
+                         size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind) {
+  return cudaMemcpy2DAsync(target, target_pitch, source, source_pitch, width, height, kind);
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return cudaMemcpy3DAsync(copy); }
+
+cudaError_t cudaMemcpyPeer(void* target, int target_device, const void* source, int source_device,
+                           size_t bytes) {
+  return cudaMemcpyPeerAsync(target, target_device, source, source_device, bytes);
+}
+
+cudaError_t cudaMemset(void* target, int value, size_t bytes) {
+  return cudaMemsetAsync(target, value, bytes);
+}
+
+cudaError_t cudaMemset2D(void* target, size_t pitch, int value, size_t width, size_t height) {
+  return cudaMemset2DAsync(target, pitch, value, width, height);
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr target, int value, cudaExtent extent) {
+  return cudaMemset3DAsync(target, value, extent);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* source, size_t bytes, size_t offset,
+                               cudaMemcpyKind kind) {
+  return cudaMemcpyToSymbolAsync(symbol, source, bytes, offset, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* target, const void* symbol, size_t bytes, size_t offset,
+                                 cudaMemcpyKind kind) {
+  return cudaMemcpyFromSymbolAsync(target, symbol, bytes, offset, kind);
+}

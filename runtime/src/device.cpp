@@ -1,0 +1,197 @@
+// The one emulated device: its properties, settings and reset.
+#include <climits>
+#include <cstring>
+#include <iterator>
+
+#include "allocations.hpp"
+#include "limits.hpp"
+#include "streams.hpp"
+#include "thread_pool.hpp"
+
+using namespace unwarp::runtime;
+
+namespace {
+
+// Programs can read these back, but none of them changes how kernels run.
+struct Settings {
+  unsigned flags = cudaDeviceMapHost;
+  cudaFuncCache cache = cudaFuncCachePreferNone;
+  size_t limits[7] = {1 << 10, 1 << 20, 8 << 20, 2, 2048, 64, 0};  // Indexed by cudaLimit.
+};
+
+std::mutex settings_mutex;
+Settings settings;
+
+template <class Body>
+cudaError_t settings_call(Body body) {
+  std::lock_guard lock(settings_mutex);
+  return device_call(body);
+}
+
+void store_extent(int (&field)[3], unwarp_dim3 extent) {
+  field[0] = extent.x, field[1] = extent.y, field[2] = extent.z;
+}
+
+cudaDeviceProp describe_device() {
+  cudaDeviceProp device = {};
+  std::strcpy(device.name, "unwarp CPU");
+  std::memcpy(device.uuid.bytes, device.name, sizeof device.uuid.bytes);
+  device.major = 8;
+  device.minor = 0;
+  device.computeMode = cudaComputeModeDefault;
+  // A grid with one block for each multiprocessor really does run all at once.
+  device.multiProcessorCount = pool_size();
+  device.clockRate = 1000000;  // In kHz: clock64 counts nanoseconds.
+
+  device.warpSize = warp_size;
+  device.maxThreadsPerBlock = max_block_threads;
+  store_extent(device.maxThreadsDim, max_block_size);
+  store_extent(device.maxGridSize, max_grid_size);
+  device.maxThreadsPerMultiProcessor = multiprocessor_threads;
+  device.maxBlocksPerMultiProcessor = multiprocessor_blocks;
+  device.regsPerBlock = device.regsPerMultiprocessor = multiprocessor_registers;
+  device.sharedMemPerBlock = default_shared_bytes;
+  device.sharedMemPerBlockOptin = max_shared_bytes;
+  device.sharedMemPerMultiprocessor = multiprocessor_shared_bytes;
+  device.reservedSharedMemPerBlock = reserved_shared_bytes;
+
+  device.totalGlobalMem = total_memory();
+  device.totalConstMem = 64 << 10;
+  device.memPitch = INT_MAX;
+  device.textureAlignment = allocation_alignment;
+  device.texturePitchAlignment = 32;
+
+  // Nominal, but not zero, as programs divide by them.
+  device.memoryClockRate = 1600000;
+  device.memoryBusWidth = 128;
+  device.l2CacheSize = 4 << 20;
+  device.singleToDoublePrecisionPerfRatio = 2;
+
+  device.canMapHostMemory = device.unifiedAddressing = device.hostRegisterSupported = 1;
+  device.managedMemory = device.concurrentManagedAccess = 1;
+  device.directManagedMemAccessFromHost = device.canUseHostPointerForRegisteredMem = 1;
+  device.hostNativeAtomicSupported = device.memoryPoolsSupported = 1;
+  device.globalL1CacheSupported = device.localL1CacheSupported = 1;
+  device.streamPrioritiesSupported = 1;
+  // Programs refuse to use streams without these. The calls work, though nothing overlaps.
+  device.deviceOverlap = device.asyncEngineCount = device.concurrentKernels = 1;
+  return device;
+}
+
+bool is_limit(cudaLimit limit) { return static_cast<size_t>(limit) < std::size(settings.limits); }
+
+}  // namespace
+
+cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return recorded(answer(version, CUDART_VERSION));
+}
+
+cudaError_t cudaGetDeviceCount(int* count) { return recorded(answer(count, 1)); }
+cudaError_t cudaGetDevice(int* device) { return recorded(answer(device, 0)); }
+
+cudaError_t cudaSetDevice(int device) {
+  return recorded(device == 0 ? cudaSuccess : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  return recorded(wanted ? answer(device, 0) : cudaErrorInvalidValue);
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return recorded(device == 0 ? answer(properties, describe_device()) : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  if (device != 0) return recorded(cudaErrorInvalidDevice);
+  const cudaDeviceProp properties = describe_device();
+#define ANSWER_FROM(name, number, field) \
+  if (attribute == name) return recorded(answer(value, static_cast<int>(properties.field)));
+  UNWARP_DEVICE_ATTRIBUTES(ANSWER_FROM)
+  return recorded(cudaErrorInvalidValue);
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return settings_call([&] { return answer(flags, settings.flags); });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return settings_call([&] {
+    const bool several_schedules = __builtin_popcount(flags & cudaDeviceScheduleMask) > 1;
+    if (several_schedules || (flags & ~cudaDeviceMask)) return cudaErrorInvalidValue;
+    settings.flags = flags | cudaDeviceMapHost;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return settings_call([&] {
+    return is_limit(limit) ? answer(value, settings.limits[limit]) : cudaErrorUnsupportedLimit;
+  });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return settings_call([&] {
+    if (!is_limit(limit)) return cudaErrorUnsupportedLimit;
+    if (limit == cudaLimitStackSize && value > max_stack_bytes) return cudaErrorInvalidValue;
+    settings.limits[limit] = value;
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return settings_call([&] { return answer(preference, settings.cache); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return settings_call([&] { return answer(&settings.cache, preference); });
+}
+
+// Compute capability 8.0 has a fixed bank size, and ignores requests for another.
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* bank_size) {
+  return device_call([&] { return answer(bank_size, cudaSharedMemBankSizeFourByte); });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return recorded(notice_fault()); }
+
+// A device is not its own peer, and there is no other.
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  return recorded(device == 0 && peer == 0 ? answer(can_access, 0) : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return recorded(cudaErrorInvalidDevice); }
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return recorded(peer == 0 ? cudaErrorPeerAccessNotEnabled : cudaErrorInvalidDevice);
+}
+
+cudaError_t cudaDeviceSynchronize() { return synchronize(nullptr); }
+
+cudaError_t cudaDeviceReset() {
+  const auto turn = take_device();
+  release_all();
+  destroy_streams_and_events();
+  clear_fault();
+  std::lock_guard lock(settings_mutex);
+  settings = Settings();
+  return cudaSuccess;
+}
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) {
+  return cudaDeviceGetLimit(value, limit);
+}
+
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) {
+  return cudaDeviceSetLimit(limit, value);
+}
+
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache* preference) {
+  return cudaDeviceGetCacheConfig(preference);
+}
+
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) {
+  return cudaDeviceSetCacheConfig(preference);
+}

@@ -1,0 +1,241 @@
+// The fiber scheduler. A block stays on one OS thread. Its warps take turns, and within a warp the
+// lanes run in rounds, lowest first, each until it waits, yields or exits. A fiber that stops picks
+// the next one itself, so that each stop costs one switch.
+#include "fibers.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "context.hpp"
+#include "device_launch_parameters.h"
+#include "errors.hpp"
+#include "grid.hpp"
+#include "meetings.hpp"
+#include "stacks.hpp"
+#include "thread_pool.hpp"
+#include "unwarp/cuda/faults.hpp"
+
+__thread uint3 threadIdx;
+__thread uint3 blockIdx;
+__thread dim3 blockDim;
+__thread dim3 gridDim;
+__thread int unwarp_spin_budget;
+
+namespace unwarp::runtime {
+namespace {
+
+// The atomics and fences that a thread may run before it yields.
+constexpr int spin_budget = 128;
+
+// A warp may poll for another with warp operations in its loop, so its turn must end some time.
+constexpr unsigned rounds_per_turn = 64;
+
+// After so many rounds of yields, lanes are taken to be spinning for ones that wait at a meeting
+// without a mask, which then goes ahead without them.
+constexpr unsigned spinning_rounds = 1024;
+
+struct Thread {
+  Context context;
+  uint3 index;
+  bool started;
+};
+
+// A live lane that is not ready, yielding or at a meeting is running, or at the barrier.
+struct Warp {
+  Lanes alive, ready, yielding;
+  unsigned fruitless_rounds;
+  Meetings meetings;
+
+  // Makes ready the lanes that can run in the next round.
+  void start_round() {
+    if (meetings.waiting()) {
+      ready = meetings.end_complete(alive);
+      if (!ready && (!yielding || ++fruitless_rounds > spinning_rounds))
+        ready = meetings.end_earliest(yielding != 0);
+      if (ready) fruitless_rounds = 0;
+    }
+    ready |= std::exchange(yielding, 0);
+  }
+};
+
+class Scheduler;
+thread_local Scheduler* scheduler = nullptr;
+
+class Scheduler {
+ public:
+  explicit Scheduler(const FiberGrid& job)
+      : job_(job),
+        threads_(volume(job.block)),
+        warps_((threads_.size() + warp_size - 1) / warp_size),
+        stacks_(threads_.size()) {
+    unwarp_dim3 index = {0, 0, 0};
+    for (Thread& thread : threads_) {
+      thread.index = {index.x, index.y, index.z};
+      advance(index, job.block);
+    }
+  }
+
+  void run_block() {
+    live_threads_ = static_cast<unsigned>(threads_.size());
+    for (Thread& thread : threads_) thread.started = false;
+    unsigned lanes_left = live_threads_;
+    for (Warp& warp : warps_) {
+      const unsigned lanes = std::min(lanes_left, warp_size);
+      warp.alive = warp.ready = ~Lanes{0} >> (warp_size - lanes);
+      warp.fruitless_rounds = 0;
+      lanes_left -= lanes;
+    }
+    warp_ = warps_.data();
+    run_next(host_);
+  }
+
+  unwarp_barrier_tally wait_at_barrier(bool predicate) {
+    agreeing_threads_ += predicate;
+    suspend();
+    return tally_;
+  }
+
+  unsigned long long meet(const unwarp_warp_request& request) {
+    warp_->meetings.arrive(lane_, request);
+    suspend();
+    return warp_->meetings.result(lane_);
+  }
+
+  void yield() {
+    warp_->yielding |= Lanes{1} << lane_;
+    suspend();
+  }
+
+  [[noreturn]] void exit_thread() {
+    warp_->alive &= ~(Lanes{1} << lane_);
+    --live_threads_;
+    suspend();
+    __builtin_unreachable();
+  }
+
+ private:
+  static void enter_thread() noexcept {
+    Scheduler& self = *scheduler;
+    self.job_.run_thread(self.job_.context);
+    self.exit_thread();
+  }
+
+  void suspend() { run_next(thread_->context); }
+
+  void run_next(Context& stopping) {
+    if (!warp_->ready && !find_ready_warp()) return stopping.switch_to(host_);
+    lane_ = first_lane(warp_->ready);
+    warp_->ready &= warp_->ready - 1;
+    const size_t rank = (warp_ - warps_.data()) * warp_size + lane_;
+    thread_ = &threads_[rank];
+    if (!std::exchange(thread_->started, true)) {
+      // Staggered, or the tops of all stacks would compete for the same few cache sets.
+      const size_t stagger = rank * 320 % (16 << 10);
+      thread_->context.prepare(stacks_[rank], fiber_stack_bytes - stagger, enter_thread);
+    }
+    threadIdx = thread_->index;
+    unwarp_spin_budget = spin_budget;
+    if (&thread_->context != &stopping) stopping.switch_to(thread_->context);
+  }
+
+  // Called when the current warp's round is over. Fails when the block is done.
+  bool find_ready_warp() {
+    if (live_threads_ == 0) return false;
+    const bool gives_way = warp_->yielding || ++rounds_ % rounds_per_turn == 0;
+    warp_->start_round();
+    if (warp_->ready && !gives_way) return true;
+    for (size_t tried = 0; tried < warps_.size(); ++tried) {
+      warp_ = warp_ == &warps_.back() ? warps_.data() : warp_ + 1;
+      if (warp_->ready) return true;
+    }
+    open_barrier();
+    return true;
+  }
+
+  // No lane is ready, so every live thread is at the barrier.
+  void open_barrier() {
+    tally_ = {static_cast<int>(live_threads_), std::exchange(agreeing_threads_, 0)};
+    for (Warp& warp : warps_) warp.ready = warp.alive;
+    for (warp_ = warps_.data(); !warp_->ready;) ++warp_;
+  }
+
+  const FiberGrid job_;
+  std::vector<Thread> threads_;
+  std::vector<Warp> warps_;
+  Stacks stacks_;
+  Context host_;
+
+  Warp* warp_ = nullptr;
+  Thread* thread_ = nullptr;
+  unsigned lane_ = 0;
+  unsigned rounds_ = 0;
+  unsigned live_threads_ = 0;
+  int agreeing_threads_ = 0;
+  unwarp_barrier_tally tally_ = {};
+};
+
+void run_blocks(const void* context, uint64_t first, uint64_t end) {
+  const FiberGrid& job = *static_cast<const FiberGrid*>(context);
+  Scheduler blocks(job);
+  scheduler = &blocks;
+  gridDim = {job.grid.x, job.grid.y, job.grid.z};
+  blockDim = {job.block.x, job.block.y, job.block.z};
+  unwarp_dim3 index = index_at(first, job.grid);
+  for (uint64_t rank = first; rank < end; ++rank, advance(index, job.grid)) {
+    blockIdx = {index.x, index.y, index.z};
+    blocks.run_block();
+  }
+  scheduler = nullptr;
+}
+
+Scheduler& scheduler_for(const char* operation) {
+  if (!scheduler) fatal("%s was used outside a kernel", operation);
+  return *scheduler;
+}
+
+}  // namespace
+
+void run_on_fibers(const FiberGrid& job) {
+  const auto max_threads = static_cast<unsigned>(max_fiber_stacks / volume(job.block));
+  spread(volume(job.grid), max_threads, run_blocks, &job);
+}
+
+}  // namespace unwarp::runtime
+
+using namespace unwarp::runtime;
+
+int unwarp_on_fiber() { return scheduler != nullptr; }
+
+unwarp_barrier_tally unwarp_barrier(int predicate) {
+  return scheduler_for("__syncthreads").wait_at_barrier(predicate != 0);
+}
+
+unsigned long long unwarp_warp_meet(const unwarp_warp_request* request) {
+  return scheduler_for("a warp function").meet(*request);
+}
+
+void unwarp_yield() {
+  if (scheduler)
+    scheduler->yield();
+  else
+    unwarp_spin_budget = 1 << 20;  // A ported kernel has no fibers to give way to.
+}
+
+void unwarp_assert_fail(const char* condition, const char* file, unsigned line,
+                        const char* function) noexcept {
+  if (!scheduler) {
+    std::fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, condition);
+    std::abort();
+  }
+  unwarp_report_assertion(condition, file, line, function, {blockIdx.x, blockIdx.y, blockIdx.z},
+                          {threadIdx.x, threadIdx.y, threadIdx.z});
+  scheduler->exit_thread();
+}
+
+void unwarp_trap() noexcept {
+  if (!scheduler) std::abort();
+  unwarp_report_trap();
+  scheduler->exit_thread();
+}

@@ -1,0 +1,30 @@
+// The registry of ported kernels, and what each kernel may ask for at a launch.
+#ifndef UNWARP_SRC_KERNELS_HPP
+#define UNWARP_SRC_KERNELS_HPP
+
+#include <vector>
+
+#include "unwarp/abi.h"
+
+namespace unwarp::runtime {
+
+struct Binding {
+  const unwarp_kernel* kernel;
+  std::vector<void*> variables;
+};
+
+struct KernelLimits {
+  unsigned max_threads;
+  size_t static_shared_bytes;
+  size_t max_dynamic_shared_bytes;
+};
+
+// Null if nothing is bound to the key. A binding never changes or goes away.
+const Binding* find_binding(const void* key);
+
+// `binding` is null for a kernel that runs on fibers, whose static needs are not known.
+KernelLimits limits_of(const void* stub, const Binding* binding);
+
+}  // namespace unwarp::runtime
+
+#endif

@@ -1,0 +1,31 @@
+// The limits of the emulated device, which are those of compute capability 8.0.
+#ifndef UNWARP_SRC_LIMITS_HPP
+#define UNWARP_SRC_LIMITS_HPP
+
+#include <cstddef>
+
+#include "unwarp/abi.h"
+
+namespace unwarp::runtime {
+
+constexpr unsigned warp_size = 32;
+constexpr unsigned max_block_threads = 1024;
+constexpr unwarp_dim3 max_block_size = {1024, 1024, 64};
+constexpr unwarp_dim3 max_grid_size = {2147483647, 65535, 65535};
+
+constexpr size_t default_shared_bytes = 48 << 10;
+constexpr size_t max_shared_bytes = 163 << 10;
+constexpr size_t reserved_shared_bytes = 1 << 10;
+constexpr size_t max_stack_bytes = 512 << 10;
+
+constexpr unsigned multiprocessor_threads = 2048;
+constexpr unsigned multiprocessor_blocks = 32;
+constexpr unsigned multiprocessor_registers = 65536;
+constexpr size_t multiprocessor_shared_bytes = max_shared_bytes + reserved_shared_bytes;
+
+constexpr size_t allocation_alignment = 256;
+constexpr size_t pitch_alignment = 512;
+
+}  // namespace unwarp::runtime
+
+#endif
