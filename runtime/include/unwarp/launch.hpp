@@ -57,9 +57,19 @@ inline Configuration configure(dim3 grid, dim3 block, size_t shared_bytes = 0,
 
 namespace detail {
 
+// Function types drop their parameters' qualifiers, but g++ keeps a substituted __restrict__.
+template <class Param>
+struct Unrestricted {
+  using Type = Param;
+};
+template <class Pointee>
+struct Unrestricted<Pointee* __restrict__> {
+  using Type = Pointee*;
+};
+
 template <class... Params>
 struct StubType {
-  using Pointer = void (*)(std::remove_reference_t<Params>...);
+  using Pointer = void (*)(typename Unrestricted<std::decay_t<Params>>::Type...);
 };
 
 // Not deduced, so the arguments choose the stub out of an overload set.
