@@ -63,7 +63,7 @@ UNWARP_LANE_OP detail::CommonLanes<X> pointers(const X& address) {
 // The To that lies `bytes` past each pointer. At least one of the two differs between lanes.
 template <class To, class Pointers, class Bytes>
 UNWARP_LANE_OP BasicLanes<To*, detail::width_of<Pointers, Bytes>> offset(Pointers&& from,
-                                                                        const Bytes& bytes) {
+                                                                         const Bytes& bytes) {
   return cast<To*>(cast<std::uintptr_t>(from) + cast<std::uintptr_t>(bytes));
 }
 

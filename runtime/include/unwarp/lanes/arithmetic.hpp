@@ -66,7 +66,7 @@ UNWARP_LANE_OP auto operator-(const A& a, const B& b) {
 
 #define UNWARP_OPERATOR(op)                                                      \
   template <class A, class B, detail::RequireNumbers<A, B> = 0>                  \
-  UNWARP_LANE_OP auto operator op(const A& a, const B& b) {                       \
+  UNWARP_LANE_OP auto operator op(const A& a, const B& b) {                      \
     const auto operation = [](auto x, auto y) UNWARP_INLINED { return x op y; }; \
     return detail::map_wrapping<detail::CommonLanes<A, B>>(operation, a, b);     \
   }
@@ -96,9 +96,8 @@ UNWARP_LANE_OP auto operator<<(const A& a, const B& b) {
     using Bits = detail::Unsigned<T>;
     const unsigned amount = b;
     const Bits kept = amount < detail::bit_count<T> ? ~Bits{} : 0;
-    const auto shift = [&](auto x, auto) UNWARP_INLINED {
-      return x << amount % detail::bit_count<T> & kept;
-    };
+    const auto shift = [&](auto x, auto)
+                           UNWARP_INLINED { return x << amount % detail::bit_count<T> & kept; };
     return detail::map_wrapping<Result>(shift, value, value);
   } else {
     const auto amounts = detail::shift_amounts<T, detail::width_of<B>>(b);
@@ -127,11 +126,11 @@ UNWARP_LANE_OP auto operator>>(const A& a, const B& b) {
   }
 }
 
-#define UNWARP_COMPOUND_ASSIGNMENT(op)                                                   \
-  template <class A, class B, detail::Require<!detail::is_scalar<A>> = 0,                \
-            detail::RequireNumbers<A, B> = 0>                                            \
-  UNWARP_LANE_OP A& operator op##=(A& a, const B& b) {                                    \
-    return a = a op b;                                                                   \
+#define UNWARP_COMPOUND_ASSIGNMENT(op)                                    \
+  template <class A, class B, detail::Require<!detail::is_scalar<A>> = 0, \
+            detail::RequireNumbers<A, B> = 0>                             \
+  UNWARP_LANE_OP A& operator op## = (A & a, const B& b) {                 \
+    return a = a op b;                                                    \
   }
 UNWARP_COMPOUND_ASSIGNMENT(+)
 UNWARP_COMPOUND_ASSIGNMENT(-)

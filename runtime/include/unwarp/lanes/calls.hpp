@@ -43,23 +43,23 @@ UNWARP_LANE_OP auto each_lane(Signature* function, BasicMask<W> mask, Arguments&
 
 template <int W, class Format, class... Arguments>
 UNWARP_LANE_OP BasicLanes<int, W> print(BasicMask<W> mask, Format&& format,
-                                       Arguments&&... arguments) {
+                                        Arguments&&... arguments) {
   return each_lane(detail::print_lane<detail::ValueOf<Arguments>...>, mask, format, arguments...);
 }
 
 // `block` is the unwarp_block or just its index. The strings may differ between lanes.
 template <int W, class Block, class Thread, class Condition, class File, class Line, class Name>
 UNWARP_LANE_OP void fail_assertion(BasicMask<W> mask, const Block& block, const Thread& thread,
-                                  Condition&& condition, File&& file, Line&& line,
-                                  Name&& function) {
+                                   Condition&& condition, File&& file, Line&& line,
+                                   Name&& function) {
   unwarp_dim3 index;
   if constexpr (std::is_same_v<Block, unwarp_block>) {
     index = block.index;
   } else {
     index = {block.x, block.y, block.z};
   }
-  const auto report = [index](const char* text, const char* path, unsigned number,
-                              const char* name, unsigned x, unsigned y, unsigned z) {
+  const auto report = [index](const char* text, const char* path, unsigned number, const char* name,
+                              unsigned x, unsigned y, unsigned z) {
     unwarp_report_assertion(text, path, number, name, index, {x, y, z});
   };
   using detail::detached;

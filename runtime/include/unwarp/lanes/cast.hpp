@@ -33,9 +33,8 @@ UNWARP_LANE_OP BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x) {
   } else if constexpr (has_long && !integers) {
     return detached(cast_each<To>(detached(x)));  // Few machines have an instruction for these.
   } else if constexpr (sizeof(To) == sizeof(From)) {
-    return from_parts<Result>([&](int part) UNWARP_INLINED {
-      return convert(x.parts[part], Tag<To>{});
-    });
+    return from_parts<Result>([&](int part)
+                                  UNWARP_INLINED { return convert(x.parts[part], Tag<To>{}); });
   } else if constexpr (integers && std::is_signed_v<To> != std::is_signed_v<From>) {
     // The source's sign decides how it is extended.
     using Bits = Unsigned<To>;

@@ -19,7 +19,7 @@ UNWARP_LANE_OP std::uint32_t condition_bits(Condition condition) {
 
 template <class T, int W, class Test>
 UNWARP_LANE_OP BasicMask<W> compare(Test test, const Given<BasicLanes<T, W>>& a,
-                                   const Given<BasicLanes<T, W>>& b) {
+                                    const Given<BasicLanes<T, W>>& b) {
   using S = Stored<T>;
   std::uint32_t bits = 0;
   repeat<BasicLanes<T, W>::part_count>([&](int part) UNWARP_INLINED {
@@ -71,18 +71,18 @@ using RequireComparable = Require<width_of<A, B> != 0 && !std::is_same_v<ValueOf
 }  // namespace detail
 
 // A ramp against a scalar needs no vectors.
-#define UNWARP_COMPARISON(op, ramp_on_left, ramp_on_right)                              \
-  template <class A, class B, detail::RequireComparable<A, B> = 0>                      \
-  UNWARP_LANE_OP BasicMask<detail::width_of<A, B>> operator op(A&& a, B&& b) {           \
-    using T = detail::CommonValue<A, B>;                                                \
-    if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {                         \
-      return ramp_on_left<T>(a, b);                                                     \
-    } else if constexpr (detail::is_scalar<A> && detail::is_ramp<B>) {                  \
-      return ramp_on_right<T>(b, a);                                                    \
-    } else {                                                                            \
-      const auto test = [](auto x, auto y) UNWARP_INLINED { return x op y; };           \
-      return detail::compare<T, detail::width_of<A, B>>(test, a, b);                    \
-    }                                                                                   \
+#define UNWARP_COMPARISON(op, ramp_on_left, ramp_on_right)                     \
+  template <class A, class B, detail::RequireComparable<A, B> = 0>             \
+  UNWARP_LANE_OP BasicMask<detail::width_of<A, B>> operator op(A&& a, B&& b) { \
+    using T = detail::CommonValue<A, B>;                                       \
+    if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {                \
+      return ramp_on_left<T>(a, b);                                            \
+    } else if constexpr (detail::is_scalar<A> && detail::is_ramp<B>) {         \
+      return ramp_on_right<T>(b, a);                                           \
+    } else {                                                                   \
+      const auto test = [](auto x, auto y) UNWARP_INLINED { return x op y; };  \
+      return detail::compare<T, detail::width_of<A, B>>(test, a, b);           \
+    }                                                                          \
   }
 UNWARP_COMPARISON(==, detail::ramp_equal, detail::ramp_equal)
 UNWARP_COMPARISON(!=, ~detail::ramp_equal, ~detail::ramp_equal)

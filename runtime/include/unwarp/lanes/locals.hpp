@@ -41,7 +41,7 @@ UNWARP_OUT_OF_LINE void scatter_own(BasicLanes<T, W>* array, const BasicLanes<I,
 // Lane i reads lane i of array[index[i]].
 template <class T, class Index, int W>
 UNWARP_LANE_OP BasicLanes<T, W> load_own(const BasicLanes<T, W>* array, const Index& index,
-                                        BasicMask<W> mask) {
+                                         BasicMask<W> mask) {
   using Indices = BasicLanes<detail::ValueOf<Index>, W>;
   return detail::detached(detail::gather_own(array, detail::spilled<Indices>(index), mask));
 }
@@ -49,7 +49,7 @@ UNWARP_LANE_OP BasicLanes<T, W> load_own(const BasicLanes<T, W>* array, const In
 // Lane i writes lane i of array[index[i]].
 template <class T, class Index, int W>
 UNWARP_LANE_OP void store_own(BasicLanes<T, W>* array, const Index& index,
-                             const detail::Given<BasicLanes<T, W>>& value, BasicMask<W> mask) {
+                              const detail::Given<BasicLanes<T, W>>& value, BasicMask<W> mask) {
   using Indices = BasicLanes<detail::ValueOf<Index>, W>;
   detail::scatter_own(array, detail::spilled<Indices>(index), detail::detached(value), mask);
 }

@@ -6,12 +6,12 @@
 
 namespace unwarp::lanes::simd {
 
-#define UNWARP_UNARY_FUNCTION(name, operation)                                      \
-  template <class X, detail::RequireNumbers<X> = 0>                                 \
-  UNWARP_LANE_OP auto name(const X& x) {                                             \
-    static_assert(std::is_floating_point_v<detail::ValueOf<X>>);                    \
-    const auto apply = [](auto v) UNWARP_INLINED { return detail::operation(v); };  \
-    return detail::map<detail::CommonLanes<X>>(apply, x);                           \
+#define UNWARP_UNARY_FUNCTION(name, operation)                                     \
+  template <class X, detail::RequireNumbers<X> = 0>                                \
+  UNWARP_LANE_OP auto name(const X& x) {                                           \
+    static_assert(std::is_floating_point_v<detail::ValueOf<X>>);                   \
+    const auto apply = [](auto v) UNWARP_INLINED { return detail::operation(v); }; \
+    return detail::map<detail::CommonLanes<X>>(apply, x);                          \
   }
 UNWARP_UNARY_FUNCTION(sqrt, square_root)
 UNWARP_UNARY_FUNCTION(floor, round_down)
@@ -59,20 +59,20 @@ UNWARP_LANE_OP detail::CommonLanes<X> abs(const X& x) {
 
 // For floats these are fmin and fmax: a NaN loses to a number. C leaves the order of the two zeros
 // open; here, as in PTX, -0 is less than +0.
-#define UNWARP_EXTREME(name, beats, merge_zeros)                                          \
-  template <class A, class B, detail::RequireNumbers<A, B> = 0>                           \
-  UNWARP_LANE_OP auto name(const A& a, const B& b) {                                       \
-    using T = detail::CommonValue<A, B>;                                                  \
-    const auto choose = [](auto x, auto y) UNWARP_INLINED {                               \
-      auto best = x beats y ? x : y;                                                      \
-      if constexpr (std::is_floating_point_v<T>) {                                        \
-        using Bits = detail::Vector<detail::Unsigned<T>>;                                 \
+#define UNWARP_EXTREME(name, beats, merge_zeros)                                                   \
+  template <class A, class B, detail::RequireNumbers<A, B> = 0>                                    \
+  UNWARP_LANE_OP auto name(const A& a, const B& b) {                                               \
+    using T = detail::CommonValue<A, B>;                                                           \
+    const auto choose = [](auto x, auto y) UNWARP_INLINED {                                        \
+      auto best = x beats y ? x : y;                                                               \
+      if constexpr (std::is_floating_point_v<T>) {                                                 \
+        using Bits = detail::Vector<detail::Unsigned<T>>;                                          \
         const Bits merged = detail::reinterpret<Bits>(x) merge_zeros detail::reinterpret<Bits>(y); \
-        best = x == y ? detail::reinterpret<decltype(x)>(merged) : y == y ? best : x;     \
-      }                                                                                   \
-      return best;                                                                        \
-    };                                                                                    \
-    return detail::map<detail::CommonLanes<A, B>>(choose, a, b);                          \
+        best = x == y ? detail::reinterpret<decltype(x)>(merged) : y == y ? best : x;              \
+      }                                                                                            \
+      return best;                                                                                 \
+    };                                                                                             \
+    return detail::map<detail::CommonLanes<A, B>>(choose, a, b);                                   \
   }
 UNWARP_EXTREME(min, <, |)
 UNWARP_EXTREME(max, >, &)

@@ -155,8 +155,7 @@ template <class X>
 inline constexpr bool is_scalar = width_of<X> == 0;
 
 template <class X>
-inline constexpr bool is_ramp =
-    std::is_same_v<std::decay_t<X>, BasicRamp<ValueOf<X>, width_of<X>>>;
+inline constexpr bool is_ramp = std::is_same_v<std::decay_t<X>, BasicRamp<ValueOf<X>, width_of<X>>>;
 
 // Only scalars convert to this type implicitly, so operands that differ fail to compile.
 template <class... X>
@@ -202,8 +201,8 @@ UNWARP_LANE_OP L map(Operation operation, const Given<L>& x) {
 
 template <class L, class Operation>
 UNWARP_LANE_OP L map(Operation operation, const Given<L>& a, const Given<L>& b) {
-  return from_parts<L>(
-      [&](int part) UNWARP_INLINED { return operation(a.parts[part], b.parts[part]); });
+  return from_parts<L>([&](int part)
+                           UNWARP_INLINED { return operation(a.parts[part], b.parts[part]); });
 }
 
 // The same bits as another type of the same layout.
@@ -252,7 +251,7 @@ UNWARP_LANE_OP auto select(BasicMask<W> mask, A&& a, B&& b) {
 // Assigns to the lanes in `mask` and keeps the others.
 template <class T, int W>
 UNWARP_LANE_OP void assign(BasicLanes<T, W>& target, const detail::Given<BasicLanes<T, W>>& value,
-                          detail::Given<BasicMask<W>> mask) {
+                           detail::Given<BasicMask<W>> mask) {
   target = select(mask, value, target);
 }
 

@@ -195,8 +195,8 @@ UNWARP_LANE_OP Vector<Stored<T>> load_vector(const char* from, Tag<T>) {
   if constexpr (sizeof(T) == sizeof(Stored<T>)) {
     return read<Vector<Stored<T>>>(from);
   } else {
-    return make_vector<Stored<T>>(
-        [from](int lane) UNWARP_INLINED { return read<T>(from + lane * sizeof(T)); });
+    return make_vector<Stored<T>>([from](int lane)
+                                      UNWARP_INLINED { return read<T>(from + lane * sizeof(T)); });
   }
 }
 
@@ -222,7 +222,7 @@ UNWARP_LANE_OP Vector<Stored<T>> load_masked(std::uintptr_t from, std::uint32_t 
 
 template <class T>
 UNWARP_LANE_OP void store_masked(std::uintptr_t to, Vector<Stored<T>> vector, std::uint32_t bits,
-                                Tag<T>) {
+                                 Tag<T>) {
   for_each_bit(bits, [&](int lane) UNWARP_INLINED {
     write(reinterpret_cast<void*>(to + lane * sizeof(T)), static_cast<T>(element(vector, lane)));
   });
@@ -230,10 +230,10 @@ UNWARP_LANE_OP void store_masked(std::uintptr_t to, Vector<Stored<T>> vector, st
 
 // Floats ----------------------------------------------------------------------------------------
 
-#define UNWARP_EACH_ELEMENT(name, function)                                       \
-  template <class V>                                                              \
+#define UNWARP_EACH_ELEMENT(name, function)                                        \
+  template <class V>                                                               \
   UNWARP_LANE_OP V name(V x) {                                                     \
-    return make_vector<ElementOf<V>>(                                             \
+    return make_vector<ElementOf<V>>(                                              \
         [&](int lane) UNWARP_INLINED { return std::function(element(x, lane)); }); \
   }
 UNWARP_EACH_ELEMENT(square_root, sqrt)

@@ -56,6 +56,29 @@ UNWARP_OUT_OF_LINE Warp<T> look_up(const Warp<T>& table, const Warp<int>& source
   });
 }
 
+// Moving 32-bit words lets one instruction serve lanes of both sizes.
+template <class V>
+UNWARP_LANE_OP V permute_words(V vector, Words sources) {
+  return reinterpret<V>(permute(reinterpret<Words>(vector), sources));
+}
+
+// The lanes that lie at least `distance` from the start of their segment, or from its end.
+template <class Distance, class Width>
+UNWARP_LANE_OP WarpMask far_from_start(const Distance& distance, const Width& width) {
+  if constexpr (is_scalar<Width>) {
+    if (width == warp_size) return lane_id >= distance;
+  }
+  return lane_id - distance >= segment_start(width);
+}
+
+template <class Distance, class Width>
+UNWARP_LANE_OP WarpMask far_from_end(const Distance& distance, const Width& width) {
+  if constexpr (is_scalar<Width>) {
+    if (width == warp_size) return lane_id < warp_size - distance;
+  }
+  return lane_id + distance <= segment_end(width);
+}
+
 // Lane i takes lane i ^ flip. That exchanges whole vectors, and permutes within each.
 template <class T, class Flip>
 UNWARP_LANE_OP Warp<T> flip_lanes(const Warp<T>& value, const Flip& flip) {
@@ -65,23 +88,29 @@ UNWARP_LANE_OP Warp<T> flip_lanes(const Warp<T>& value, const Flip& flip) {
     const Words sources = lane_numbers<std::uint32_t>(0) ^ word_flip;
     const Warp<T> table = detached(value);
     return from_parts<Warp<T>>([&](int part) UNWARP_INLINED {
-      const Words words = reinterpret<Words>(table.parts[part ^ flip / lanes]);
-      return reinterpret<Vector<Stored<T>>>(permute(words, sources));
+      return permute_words(table.parts[part ^ flip / lanes], sources);
     });
   } else {
     return detached(look_up(detached(value), lane_id ^ flip));
   }
 }
 
-// Lane i takes lane i + distance, modulo 32.
+// Lane i takes lane i + distance, modulo 32. Each vector of the result is cut from two neighbours.
 template <class T, class Distance>
 UNWARP_LANE_OP Warp<T> rotate_lanes(const Warp<T>& value, const Distance& distance) {
   using S = Stored<T>;
-  if constexpr (is_scalar<Distance>) {
-    const Warp<T> twice[2] = {detached(value), detached(value)};
-    const char* from = reinterpret_cast<const char*>(twice) + lane_operand(distance) * sizeof(S);
-    return from_parts<Warp<T>>(
-        [&](int part) UNWARP_INLINED { return read<Vector<S>>(from + part * sizeof(Vector<S>)); });
+  constexpr unsigned lanes = vector_lanes<S>;
+  if constexpr (is_scalar<Distance> && lanes > 1) {
+    const unsigned whole = static_cast<unsigned>(distance) / lanes;
+    const unsigned rest = static_cast<unsigned>(distance) % lanes;
+    const unsigned word_shift = rest * (sizeof(S) / 4);
+    const Words sources = (lane_numbers<std::uint32_t>(0) + word_shift) % vector_lanes<unsigned>;
+    const auto turned = map<Warp<T>>(
+        [&](Vector<S> part) UNWARP_INLINED { return permute_words(part, sources); }, value);
+    return from_parts<Warp<T>>([&](int part) UNWARP_INLINED {
+      return blend(low_bits(lanes) >> rest, 0, turned.parts[(part + whole) % turned.part_count],
+                   turned.parts[(part + whole + 1) % turned.part_count]);
+    });
   } else {
     return detached(look_up(detached(value), lane_id + distance));
   }
@@ -127,7 +156,7 @@ UNWARP_OUT_OF_LINE Warp<T> fold_members(WarpMask active, const Warp<unsigned>& m
 
 template <class X, class Lane, class Width>
 UNWARP_LANE_OP detail::Warp<detail::ValueOf<X>> shuffle(detail::WarpMask active, const X& value,
-                                                       const Lane& lane, const Width& width) {
+                                                        const Lane& lane, const Width& width) {
   using namespace detail;
   const auto table = detached(offered(active, value));
   if constexpr (is_scalar<Lane> && is_scalar<Width>) {
@@ -140,26 +169,26 @@ UNWARP_LANE_OP detail::Warp<detail::ValueOf<X>> shuffle(detail::WarpMask active,
 // In the next three, a lane whose source lies beyond its segment keeps its own value.
 template <class X, class Delta, class Width>
 UNWARP_LANE_OP auto shuffle_up(detail::WarpMask active, const X& value, const Delta& delta,
-                              const Width& width) {
+                               const Width& width) {
   using namespace detail;
   const auto own = offered(active, value);
   const auto distance = lane_operand(delta);
-  return select(lane_id - distance >= segment_start(width), rotate_lanes(own, -distance), own);
+  return select(far_from_start(distance, width), rotate_lanes(own, -distance), own);
 }
 
 template <class X, class Delta, class Width>
 UNWARP_LANE_OP auto shuffle_down(detail::WarpMask active, const X& value, const Delta& delta,
-                                const Width& width) {
+                                 const Width& width) {
   using namespace detail;
   const auto own = offered(active, value);
   const auto distance = lane_operand(delta);
-  return select(lane_id + distance <= segment_end(width), rotate_lanes(own, distance), own);
+  return select(far_from_end(distance, width), rotate_lanes(own, distance), own);
 }
 
 // Earlier segments can be read, later ones cannot.
 template <class X, class Flip, class Width>
 UNWARP_LANE_OP auto shuffle_xor(detail::WarpMask active, const X& value, const Flip& lane_mask,
-                               const Width& width) {
+                                const Width& width) {
   using namespace detail;
   const auto own = offered(active, value);
   const auto flip = lane_operand(lane_mask);
@@ -173,56 +202,57 @@ UNWARP_LANE_OP unsigned active_lanes(detail::WarpMask active) { return active.bi
 
 template <class Members>
 UNWARP_LANE_OP detail::Warp<unsigned> ballot(detail::WarpMask active, const Members& members,
-                                            detail::WarpMask predicate) {
+                                             detail::WarpMask predicate) {
   return detail::among(active, members, predicate);
 }
 
 template <class Members>
 UNWARP_LANE_OP detail::WarpMask vote_any(detail::WarpMask active, const Members& members,
-                                        detail::WarpMask predicate) {
+                                         detail::WarpMask predicate) {
   return detail::among(active, members, predicate) != 0u;
 }
 
 template <class Members>
 UNWARP_LANE_OP detail::WarpMask vote_all(detail::WarpMask active, const Members& members,
-                                        detail::WarpMask predicate) {
+                                         detail::WarpMask predicate) {
   return !vote_any(active, members, !predicate);
 }
 
 template <class Members>
 UNWARP_LANE_OP detail::WarpMask vote_uniform(detail::WarpMask active, const Members& members,
-                                            detail::WarpMask predicate) {
+                                             detail::WarpMask predicate) {
   return vote_all(active, members, predicate) | vote_all(active, members, !predicate);
 }
 
 // The participants that hold the same bits as each lane.
 template <class Members, class X>
 UNWARP_LANE_OP detail::Warp<unsigned> match_any(detail::WarpMask active, const Members& members,
-                                               const X& value) {
+                                                const X& value) {
   return detail::among(active, members, true) & detail::peers(value);
 }
 
 // `members` where all participants hold the same bits, else zero.
 template <class Members, class X>
 UNWARP_LANE_OP detail::Warp<unsigned> match_all(detail::WarpMask active, const Members& members,
-                                               const X& value) {
+                                                const X& value) {
   const auto dissenters = detail::among(active, members, true) & ~detail::peers(value);
   return select(dissenters == 0u, cast<unsigned>(members), 0u);
 }
 
-#define UNWARP_REDUCTION(name, combination)                                                      \
-  template <class Members, class X>                                                              \
-  UNWARP_LANE_OP auto name(detail::WarpMask active, const Members& members, const X& value) {     \
-    using namespace detail;                                                                      \
-    using T = ValueOf<X>;                                                                        \
-    static_assert(std::is_integral_v<T>);                                                        \
-    return detached(fold_members(active, spilled<Warp<unsigned>>(cast<unsigned>(members)),       \
-                                 spilled<Warp<T>>(value), [](T a, T b) -> T { return combination; })); \
+#define UNWARP_REDUCTION(name, combination)                                                   \
+  template <class Members, class X>                                                           \
+  UNWARP_LANE_OP auto name(detail::WarpMask active, const Members& members, const X& value) { \
+    using namespace detail;                                                                   \
+    using T = ValueOf<X>;                                                                     \
+    static_assert(std::is_integral_v<T>);                                                     \
+    return detached(fold_members(active, spilled<Warp<unsigned>>(cast<unsigned>(members)),    \
+                                 spilled<Warp<T>>(value),                                     \
+                                 [](T a, T b) -> T { return combination; }));                 \
   }
 UNWARP_REDUCTION(reduce_add, static_cast<Unsigned<T>>(a) + b)
 UNWARP_REDUCTION(reduce_min, a < b ? a : b)
 UNWARP_REDUCTION(reduce_max, a > b ? a : b)
-UNWARP_REDUCTION(reduce_and, a & b)
+UNWARP_REDUCTION(reduce_and, (a & b))
 UNWARP_REDUCTION(reduce_or, a | b)
 UNWARP_REDUCTION(reduce_xor, a ^ b)
 #undef UNWARP_REDUCTION

@@ -35,8 +35,8 @@ UNWARP_LANE_OP std::uint32_t gather_bits(U32 x) { return _mm256_movemask_ps(__m2
 UNWARP_LANE_OP std::uint32_t gather_bits(U64 x) { return _mm256_movemask_pd(__m256d(x)); }
 
 // These instructions clamp the amount as a GPU does.
-#define UNWARP_SHIFT(name, V, Amounts, instruction)       \
-  UNWARP_LANE_OP V name(V a, Amounts amounts) {            \
+#define UNWARP_SHIFT(name, V, Amounts, instruction)      \
+  UNWARP_LANE_OP V name(V a, Amounts amounts) {          \
     return V(instruction(__m256i(a), __m256i(amounts))); \
   }
 UNWARP_SHIFT(shift_each_left, I32, U32, _mm256_sllv_epi32)
@@ -143,14 +143,14 @@ UNWARP_LANE_OP void store_vector(char* to, U32 x, Tag<std::uint8_t>) {
 UNWARP_LANE_OP void store_vector(char* to, I32 x, Tag<std::int16_t>) { write(to, pack(x)); }
 UNWARP_LANE_OP void store_vector(char* to, U32 x, Tag<std::uint16_t>) { write(to, pack(x)); }
 
-#define UNWARP_MASKED_MOVES(T)                                                              \
-  UNWARP_LANE_OP Vector<T> load_masked(std::uintptr_t from, std::uint32_t bits, Tag<T>) {    \
-    const __m256i mask = __m256i(spread_bits<T>(bits, 0));                                  \
-    return Vector<T>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask));       \
-  }                                                                                         \
+#define UNWARP_MASKED_MOVES(T)                                                                   \
+  UNWARP_LANE_OP Vector<T> load_masked(std::uintptr_t from, std::uint32_t bits, Tag<T>) {        \
+    const __m256i mask = __m256i(spread_bits<T>(bits, 0));                                       \
+    return Vector<T>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask));            \
+  }                                                                                              \
   UNWARP_LANE_OP void store_masked(std::uintptr_t to, Vector<T> x, std::uint32_t bits, Tag<T>) { \
-    const __m256i mask = __m256i(spread_bits<T>(bits, 0));                                  \
-    _mm256_maskstore_ps(reinterpret_cast<float*>(to), mask, __m256(x));                     \
+    const __m256i mask = __m256i(spread_bits<T>(bits, 0));                                       \
+    _mm256_maskstore_ps(reinterpret_cast<float*>(to), mask, __m256(x));                          \
   }
 UNWARP_MASKED_MOVES(std::int32_t)
 UNWARP_MASKED_MOVES(std::uint32_t)
@@ -167,7 +167,7 @@ UNWARP_LANE_OP F64 square_root(F64 x) { return _mm256_sqrt_pd(x); }
 UNWARP_LANE_OP F32 multiply_add(F32 a, F32 b, F32 c) { return _mm256_fmadd_ps(a, b, c); }
 UNWARP_LANE_OP F64 multiply_add(F64 a, F64 b, F64 c) { return _mm256_fmadd_pd(a, b, c); }
 
-#define UNWARP_ROUND(name, mode)                                                        \
+#define UNWARP_ROUND(name, mode)                                                          \
   UNWARP_LANE_OP F32 name(F32 x) { return _mm256_round_ps(x, mode | _MM_FROUND_NO_EXC); } \
   UNWARP_LANE_OP F64 name(F64 x) { return _mm256_round_pd(x, mode | _MM_FROUND_NO_EXC); }
 UNWARP_ROUND(round_down, _MM_FROUND_TO_NEG_INF)
