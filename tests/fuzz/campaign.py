@@ -1,0 +1,93 @@
+"""Compares the tuned path with fibers on many random kernels, and lists the seeds that differ."""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from generator import generate_program
+
+HANG_SECONDS = 900
+
+
+class RunError(Exception):
+    """A program gave no line for each of its kernels."""
+
+
+def run_program(source: Path, mode: str, seeds: range) -> list[str]:
+    command = [sys.executable, "-m", "unwarp", "run", str(source), "--fmad=false", mode]
+    try:
+        result = subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise RunError(f"{mode} did not finish") from None
+    lines = result.stdout.splitlines()
+    if result.returncode != 0 or [line.split(" ")[0] for line in lines] != list(map(str, seeds)):
+        errors = result.stderr.strip().splitlines()
+        cause = next((line for line in errors if "error" in line), errors[-1] if errors else "")
+        raise RunError(f"{mode} exited with {result.returncode} after {len(lines)} lines: {cause}")
+    return lines
+
+
+def compare(seeds: range, folder: Path) -> dict[int, str]:
+    """What is wrong with each bad seed. Raises RunError if the batch does not run."""
+    source = folder / f"seeds_{seeds[0]}_{seeds[-1]}.cu"
+    source.write_text(generate_program(seeds))
+    tuned = run_program(source, "--strict", seeds)
+    fibers = run_program(source, "--fibers", seeds)
+    return {
+        seed: f"tuned: {got}; fibers: {want}"
+        for seed, got, want in zip(seeds, tuned, fibers, strict=True)
+        if got != want or "failed" in want
+    }
+
+
+def find_problems(seeds: range, folder: Path) -> dict[int, str]:
+    """Like compare, but halves a batch that does not run until it finds the seeds to blame."""
+    try:
+        return compare(seeds, folder)
+    except RunError as error:
+        if len(seeds) == 1:
+            return {seeds[0]: str(error)}
+        half = len(seeds) // 2
+        problems = find_problems(seeds[:half], folder) | find_problems(seeds[half:], folder)
+        return problems or dict.fromkeys(seeds, f"only in this batch: {error}")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=positive, default=2000, help="how many kernels")
+    parser.add_argument("--batch", type=positive, default=20, help="kernels in one program")
+    parser.add_argument("--jobs", type=positive, default=1, help="programs to run at once")
+    parser.add_argument("--print", action="store_true", help="print the program and run nothing")
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.count)
+    if options.print:
+        print(generate_program(seeds), end="")
+        return 0
+
+    batches = [
+        seeds[start : start + options.batch] for start in range(0, len(seeds), options.batch)
+    ]
+    bad_count = 0
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
+        for problems in pool.map(lambda batch: find_problems(batch, Path(folder)), batches):
+            for seed, problem in problems.items():
+                print(f"seed {seed}: {problem}", flush=True)
+            bad_count += len(problems)
+    print(f"{bad_count} of {len(seeds)} kernels differ or fail")
+    return 1 if bad_count else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
