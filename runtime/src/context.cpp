@@ -16,7 +16,6 @@ void Context::prepare(char* stack, size_t stack_bytes, void (*entry)()) {
 
 #elif defined(__x86_64__)
 
-// Leaves by a jump and not by `ret`, which would always be mispredicted on a fresh stack.
 __asm__(R"(
   .pushsection .text
   .globl unwarp_switch_stack
@@ -38,8 +37,7 @@ unwarp_switch_stack:
   popq %r12
   popq %rbx
   popq %rbp
-  popq %rax
-  jmp *%rax
+  ret
   .size unwarp_switch_stack, . - unwarp_switch_stack
   .popsection
 )");

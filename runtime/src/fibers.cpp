@@ -88,6 +88,7 @@ class Scheduler {
       lanes_left -= lanes;
     }
     warp_ = warps_.data();
+    stacks_used_ = rounds_ = 0;
     run_next(host_);
   }
 
@@ -109,38 +110,57 @@ class Scheduler {
   }
 
   [[noreturn]] void exit_thread() {
-    warp_->alive &= ~(Lanes{1} << lane_);
-    --live_threads_;
+    retire();
     suspend();
     __builtin_unreachable();
   }
 
  private:
+  // A thread that is yet to start takes over the stack of one that has just returned, so a kernel
+  // that never waits needs no switches.
   static void enter_thread() noexcept {
     Scheduler& self = *scheduler;
-    self.job_.run_thread(self.job_.context);
-    self.exit_thread();
+    for (;;) {
+      self.thread_->started = true;
+      self.job_.run_thread(self.job_.context);
+      self.retire();
+      Context& finished = self.thread_->context;
+      if (!self.select_next())
+        finished.switch_to(self.host_);
+      else if (self.thread_->started)
+        finished.switch_to(self.thread_->context);
+    }
+  }
+
+  void retire() {
+    warp_->alive &= ~(Lanes{1} << lane_);
+    --live_threads_;
   }
 
   void suspend() { run_next(thread_->context); }
 
   void run_next(Context& stopping) {
-    if (!warp_->ready && !find_ready_warp()) return stopping.switch_to(host_);
-    lane_ = first_lane(warp_->ready);
-    warp_->ready &= warp_->ready - 1;
-    const size_t rank = (warp_ - warps_.data()) * warp_size + lane_;
-    thread_ = &threads_[rank];
-    if (!std::exchange(thread_->started, true)) {
+    if (!select_next()) return stopping.switch_to(host_);
+    if (!thread_->started) {
       // Staggered, or the tops of all stacks would compete for the same few cache sets.
-      const size_t stagger = rank * 320 % (16 << 10);
-      thread_->context.prepare(stacks_[rank], fiber_stack_bytes - stagger, enter_thread);
+      const size_t stagger = stacks_used_ * 320 % (16 << 10);
+      thread_->context.prepare(stacks_[stacks_used_++], fiber_stack_bytes - stagger, enter_thread);
     }
-    threadIdx = thread_->index;
-    unwarp_spin_budget = spin_budget;
     if (&thread_->context != &stopping) stopping.switch_to(thread_->context);
   }
 
-  // Called when the current warp's round is over. Fails when the block is done.
+  // Makes the next thread the current one. Fails when the block is done.
+  bool select_next() {
+    if (!warp_->ready && !find_ready_warp()) return false;
+    lane_ = first_lane(warp_->ready);
+    warp_->ready &= warp_->ready - 1;
+    thread_ = &threads_[(warp_ - warps_.data()) * warp_size + lane_];
+    threadIdx = thread_->index;
+    unwarp_spin_budget = spin_budget;
+    return true;
+  }
+
+  // Called when the current warp's round is over.
   bool find_ready_warp() {
     if (live_threads_ == 0) return false;
     const bool gives_way = warp_->yielding || ++rounds_ % rounds_per_turn == 0;
@@ -171,6 +191,7 @@ class Scheduler {
   Thread* thread_ = nullptr;
   unsigned lane_ = 0;
   unsigned rounds_ = 0;
+  unsigned stacks_used_ = 0;
   unsigned live_threads_ = 0;
   int agreeing_threads_ = 0;
   unwarp_barrier_tally tally_ = {};

@@ -129,7 +129,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     void* address = const_cast<void*>(pointer);
     const auto found = allocation_at(pointer);
     if (!found)
-      return answer(attributes, {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address});
+      return answer(attributes,
+                    {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, address});
     if (found->memory == Memory::device)
       return answer(attributes, {cudaMemoryTypeDevice, 0, address, nullptr});
     const auto type = found->memory == Memory::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost;

@@ -1,6 +1,7 @@
 #include "stacks.hpp"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,15 +13,15 @@
 namespace unwarp::runtime {
 namespace {
 
-// Wide, so that a frame with a large array does not step over it, and a multiple of any page size.
-constexpr size_t guard_bytes = 256 << 10;
-
 struct SpareStacks {
   std::mutex mutex;
   std::vector<char*> stacks;
 };
 
 char* map_stack() {
+  // Wide, so that a frame with a large array does not step over it. The extra page makes the
+  // distance between stacks odd in pages, or their tops would share a few sets of the TLB.
+  const size_t guard_bytes = (256 << 10) + sysconf(_SC_PAGESIZE);
   void* memory = mmap(nullptr, guard_bytes + fiber_stack_bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED || mprotect(memory, guard_bytes, PROT_NONE) != 0)
