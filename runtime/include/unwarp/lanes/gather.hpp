@@ -35,9 +35,10 @@ UNWARP_LANE_OP Span<group_lanes> group_at(int start, std::uint32_t mask) {
 }
 
 // Runs are contiguous accesses. `origin` is where lane 0 of the gang would point. Masked moves
-// are slow on AMD's processors, so only the vectors that need one get one.
+// are slow on AMD's processors, so only the vectors that need one get one. These two are out
+// of line so that all kinds of index share them.
 template <class C, int W, int Size>
-UNWARP_LANE_OP void load_run(BasicLanes<C, W>& result, Span<Size> span, std::uintptr_t origin) {
+UNWARP_OUT_OF_LINE void load_run(BasicLanes<C, W>& result, Span<Size> span, std::uintptr_t origin) {
   span.template for_each_part<C>([&](int part, int lane, std::uint32_t bits) UNWARP_INLINED {
     const std::uintptr_t at = origin + lane * sizeof(C);
     if (bits == low_bits(vector_lanes<Stored<C>>)) {
@@ -49,8 +50,8 @@ UNWARP_LANE_OP void load_run(BasicLanes<C, W>& result, Span<Size> span, std::uin
 }
 
 template <class C, int W, int Size>
-UNWARP_LANE_OP void store_run(const BasicLanes<C, W>& value, Span<Size> span,
-                              std::uintptr_t origin) {
+UNWARP_OUT_OF_LINE void store_run(const BasicLanes<C, W>& value, Span<Size> span,
+                                  std::uintptr_t origin) {
   span.template for_each_part<C>([&](int part, int lane, std::uint32_t bits) UNWARP_INLINED {
     const std::uintptr_t at = origin + lane * sizeof(C);
     if (bits == low_bits(vector_lanes<Stored<C>>)) {

@@ -215,9 +215,11 @@ UNWARP_LANE_OP void store_vector(char* to, Vector<Stored<T>> vector, Tag<T>) {
 // lie outside any object.
 template <class T>
 UNWARP_LANE_OP Vector<Stored<T>> load_masked(std::uintptr_t from, std::uint32_t bits, Tag<T>) {
-  return make_vector<Stored<T>>([=](int lane) UNWARP_INLINED {
-    return bits >> lane & 1 ? read<T>(reinterpret_cast<void*>(from + lane * sizeof(T))) : T{};
+  Stored<T> lanes[vector_lanes<Stored<T>>] = {};
+  for_each_bit(bits, [&](int lane) UNWARP_INLINED {
+    lanes[lane] = read<T>(reinterpret_cast<void*>(from + lane * sizeof(T)));
   });
+  return read<Vector<Stored<T>>>(lanes);
 }
 
 template <class T>
