@@ -74,7 +74,9 @@ class Assembly:
 
         # A template that nothing instantiates has no device file, so it keeps its body too.
         removed = {
-            body: min(filter(None, names)) for body, names in device_files.items() if None not in names
+            body: min(filter(None, names))
+            for body, names in device_files.items()
+            if None not in names
         }
         for unit in self._units:
             for definition in unit.unit.definitions:
@@ -82,7 +84,9 @@ class Assembly:
                 write_stub(self._editor, definition, self._numbers.get(body), removed.get(body))
         if len(removed) == len(device_files):  # Otherwise fibers may need any of them.
             functions = [f for unit in self._units for f in unit.unit.device_functions]
-            remove_ported_functions(self._editor, functions, [*self._inputs.files.values()], removed)
+            remove_ported_functions(
+                self._editor, functions, [*self._inputs.files.values()], removed
+            )
 
     def _number(self, extent: Extent) -> int:
         return self._numbers.setdefault(extent, len(self._numbers) + 1)
@@ -90,10 +94,11 @@ class Assembly:
     def _redirect_includes(self, file: SourceFile) -> None:
         """Respells the includes that lead out of the tree, such as absolute ones."""
         for include_dirs in self._inputs.include_dirs_of(file.path):
-            for inclusion in self._inputs.resolve(file, include_dirs):
-                directive, header = inclusion.directive, inclusion.header
+            for directive, header in self._inputs.resolve(file, include_dirs).items():
                 folders = [file.path.parent] * directive.is_quoted + [*include_dirs]
-                if header in self._inputs.files and not self._layout.finds(directive.name, folders, header):
+                if header in self._inputs.files and not self._layout.finds(
+                    directive.name, folders, header
+                ):
                     name = os.fsencode(self._layout.path_between(file.path, header))
                     whole = Extent(file, directive.start - 1, directive.end + 1)
                     self._editor.replace(whole, b'"' + name + b'"')

@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from unwarp.port import Source
@@ -16,12 +15,6 @@ from unwarp.source.lexing import tokens
 from unwarp.source.reading import read_source
 
 _DEVICE_CODE = re.compile(rb"\b__global__\b")
-
-
-@dataclass(frozen=True, slots=True)
-class Inclusion:
-    directive: Include
-    header: Path
 
 
 class Inputs:
@@ -48,8 +41,9 @@ class Inputs:
             if include_dirs not in self._followed[current] and self._read(current):
                 self._followed[current].append(include_dirs)
                 found = self.resolve(self._originals[current], include_dirs)
-                pending += [inclusion.header for inclusion in found]
-                self.headers.update(inclusion.header for inclusion in found)
+                headers = [header for header in found.values() if header is not None]
+                pending += headers
+                self.headers.update(headers)
         if len(self._originals) != known:
             self._rewritten.clear()
         return len(self._originals) != known
@@ -57,7 +51,9 @@ class Inputs:
     def identify(self, path: Path) -> Path:
         real = os.path.realpath(path)
         plain = os.path.normpath(path)
-        return self._aliases.setdefault(real, Path(plain if os.path.realpath(plain) == real else real))
+        return self._aliases.setdefault(
+            real, Path(plain if os.path.realpath(plain) == real else real)
+        )
 
     def require_readable(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -82,11 +78,15 @@ class Inputs:
         data = self._originals[self.identify(source.path)].data
         if source.path.suffix == ".cu":
             return True
-        return bool(_DEVICE_CODE.search(data)) and any(t.text == b"__global__" for t in tokens(data))
+        return bool(_DEVICE_CODE.search(data)) and any(
+            t.text == b"__global__" for t in tokens(data)
+        )
 
-    def resolve(self, file: SourceFile, include_dirs: tuple[Path, ...]) -> list[Inclusion]:
-        found = (self._resolve(file, directive, include_dirs) for directive in scan_includes(file))
-        return [inclusion for inclusion in found if inclusion is not None]
+    def resolve(
+        self, file: SourceFile, include_dirs: tuple[Path, ...]
+    ) -> dict[Include, Path | None]:
+        """Each #include's file, or None for one that is not the user's."""
+        return {found: self._resolve(file, found, include_dirs) for found in scan_includes(file)}
 
     def _read(self, path: Path) -> bool:
         if path not in self._originals and path not in self._unreadable:
@@ -98,11 +98,11 @@ class Inputs:
 
     def _resolve(
         self, file: SourceFile, directive: Include, include_dirs: tuple[Path, ...]
-    ) -> Inclusion | None:
+    ) -> Path | None:
         beside = [file.path.parent] if directive.is_quoted else []
         for folder in [*beside, *include_dirs]:
             candidate = folder / directive.name
             if os.path.isfile(candidate):  # noqa: PTH113 - this one survives an overlong name.
-                return Inclusion(directive, self.identify(candidate))
+                return self.identify(candidate)
             self.absent[candidate] = None
         return None

@@ -9,12 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from unwarp.assembly import Assembly, PortedUnit
+from unwarp.build.cache import Cache, cache_folder
 from unwarp.build.runtime_files import runtime_folder
 from unwarp.frontend.parse import Request, system_include_dirs
 from unwarp.frontend.reader import Reader
 from unwarp.inputs import Inputs
 from unwarp.ir.unit import Fallback, KernelInstance, Unit
 from unwarp.port import Options, Port, PortedKernel, Source
+from unwarp.precompiled import make_reader
 from unwarp.source.diagnostics import (
     Diagnostic,
     InvalidInputError,
@@ -51,7 +53,9 @@ def translate(options: Options, progress: Callable[[str], None]) -> Port:
 def _translate(options: Options, progress: Callable[[str], None]) -> Port:
     system = system_include_dirs(options.compiler)
     sources = [
-        replace(source, include_dirs=tuple(d for d in source.include_dirs if d.resolve() not in system))
+        replace(
+            source, include_dirs=tuple(d for d in source.include_dirs if d.resolve() not in system)
+        )
         for source in options.sources
     ]
     inputs = Inputs(sources)
@@ -86,6 +90,7 @@ def _translate(options: Options, progress: Callable[[str], None]) -> Port:
 
 
 def _parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[Reader]:
+    cache = Cache(cache_folder())
     while True:
         requests = [
             Request(
@@ -102,7 +107,7 @@ def _parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[
             for source in sources
         ]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            readers = list(pool.map(Reader, requests))
+            readers = list(pool.map(lambda request: make_reader(request, inputs, cache), requests))
         # Only Clang can follow `#include MACRO`. What it finds there needs rewriting too.
         has_news = False
         for source, reader in zip(sources, readers, strict=True):
@@ -177,5 +182,7 @@ def _summaries(ported: list[PortedUnit]) -> tuple[PortedKernel, ...]:
             else:
                 method = outcome.method
             on_fibers = isinstance(outcome, Fallback)
-            summaries.append(PortedKernel(instance.name, instance.definition.span, on_fibers, method))
+            summaries.append(
+                PortedKernel(instance.name, instance.definition.span, on_fibers, method)
+            )
     return tuple(dict.fromkeys(summaries))

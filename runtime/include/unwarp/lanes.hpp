@@ -14,6 +14,7 @@
 #include "lanes/calls.hpp"
 #include "lanes/cast.hpp"
 #include "lanes/compare.hpp"
+#include "lanes/control.hpp"
 #include "lanes/describe.hpp"
 #include "lanes/division.hpp"
 #include "lanes/gangs.hpp"

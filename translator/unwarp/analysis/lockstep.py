@@ -12,14 +12,11 @@ from unwarp.ir.nodes import (
     Barrier,
     Body,
     Builtin,
-    Call,
-    Const,
     If,
-    Intrinsic,
     Loop,
     Role,
-    Storage,
     Stmt,
+    Storage,
     Symbol,
 )
 

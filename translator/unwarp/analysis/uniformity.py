@@ -91,7 +91,11 @@ class Uniformity:
         if root is not None and root.storage is Storage.LOCAL and root not in self.in_memory:
             own = self.shapes.get(root, Shape.BLOCK)
             return own if isinstance(place, Var) else combined([own, self.of_address(place)])
-        if root is not None and root.storage is Storage.ARGUMENT and not walk.address_operands(place):
+        if (
+            root is not None
+            and root.storage is Storage.ARGUMENT
+            and not walk.address_operands(place)
+        ):
             return self.shapes.get(root, Shape.BLOCK)
         # Memory may change between one gang's turn and the next.
         return combined([Shape.GANG, self.of_address(place)])

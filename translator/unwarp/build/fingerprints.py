@@ -6,6 +6,7 @@ import platform
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -74,6 +75,7 @@ def files_beneath(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if name[0] != ".")
 
 
+@cache
 def own_fingerprint() -> str:
     """The version alone would miss edits to an editable install."""
     packages = ("unwarp", "unwarp.grammars", "unwarp.templates", "unwarp.runtime")

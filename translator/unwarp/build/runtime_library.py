@@ -1,6 +1,7 @@
 """Builds the runtime as a shared library, once for each compiler."""
 
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
@@ -13,6 +14,9 @@ from unwarp.build.objects import Unit, compile_units
 from unwarp.build.runtime_files import runtime_files, runtime_units
 from unwarp.build.runtime_loading import verify_runtime
 from unwarp.build.tree import write_files
+
+# The pool's workers never end, so their code must stay loaded.
+_SHARED_FLAGS = ("-shared", *(("-Wl,-z,nodelete",) if sys.platform == "linux" else ()))
 
 
 def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], None]) -> Path:
@@ -45,7 +49,7 @@ def _build(cache: Cache, compiler: Compiler, sources: list[PurePosixPath], libra
         if compiled.object_file is None:
             raise runtime_build_failed(compiler, compiled.output)
         objects.append(compiled.object_file)
-    linked, output = compiler.run("-shared", *RUNTIME_FLAGS, *objects, "-o", library)
+    linked, output = compiler.run(*_SHARED_FLAGS, *RUNTIME_FLAGS, *objects, "-o", library)
     if not linked:
         raise runtime_build_failed(compiler, output)
     shutil.rmtree(scratch)

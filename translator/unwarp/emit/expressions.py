@@ -64,7 +64,9 @@ class ExpressionPrinter:
             case Binary():
                 return self._binary(expr)
             case Select(condition, if_true, if_false):
-                parts = (self._grouped(e, isinstance(e, Select)) for e in (condition, if_true, if_false))
+                parts = (
+                    self._grouped(e, isinstance(e, Select)) for e in (condition, if_true, if_false)
+                )
                 return "{} ? {} : {}".format(*parts)
             case Cast(operand, type_):
                 kind = "reinterpret_cast" if isinstance(type_, Pointer) else "static_cast"
@@ -90,10 +92,16 @@ class ExpressionPrinter:
 
     def _binary(self, expr: Binary) -> str:
         def side(operand: Expr, is_left: bool) -> str:
-            if isinstance(operand, Binary) and _reads_plainly(operand.operator, expr.operator, is_left):
+            if isinstance(operand, Binary) and _reads_plainly(
+                operand.operator, expr.operator, is_left
+            ):
                 return self.print(operand)
             is_negated = isinstance(operand, Unary) and operand.operator == "!"
-            return self._grouped(operand, True) if is_negated and expr.operator in COMPARISONS else self._operand(operand)
+            return (
+                self._grouped(operand, True)
+                if is_negated and expr.operator in COMPARISONS
+                else self._operand(operand)
+            )
 
         return f"{side(expr.left, True)} {expr.operator} {side(expr.right, False)}"
 

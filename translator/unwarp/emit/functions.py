@@ -62,7 +62,9 @@ class FunctionPrinter:
         self._mentioned = set(walk.mentioned_symbols(function.body))
         symbols = [*function.parameters, *self._mentioned]
         constants = dict.fromkeys(
-            expr for expr in walk.all_expressions(function.body) if isinstance(expr, Const) and expr.name
+            expr
+            for expr in walk.all_expressions(function.body)
+            if isinstance(expr, Const) and expr.name
         )
         with self._names.scope(symbol.name for symbol in symbols if not symbol.is_temporary):
             for text in function.comments:
@@ -72,7 +74,9 @@ class FunctionPrinter:
                 for constant in constants:
                     name = self._names.declare(constant, constant.name or "", gives_way=True)
                     head = declaration(constant.type, name, self._names)
-                    out.code(f"constexpr {head} = {self._expressions.literal(constant)};", function.span)
+                    out.code(
+                        f"constexpr {head} = {self._expressions.literal(constant)};", function.span
+                    )
                 self._statements(function.body)
             out.code("}", function.span)
 
@@ -108,7 +112,9 @@ class FunctionPrinter:
                 self._if(stmt, "")
             case Loop():
                 self._loop(stmt, None)
-            case Scope(_, (Declare() as counter, Loop() as loop)) if not walk.jumps_to([loop], (stmt.label, False)):
+            case Scope(_, (Declare() as counter, Loop() as loop)) if not walk.jumps_to(
+                [loop], (stmt.label, False)
+            ):
                 with self._names.scope():
                     self._loop(loop, counter)
             case Scope():
@@ -137,7 +143,9 @@ class FunctionPrinter:
         if stmt.target == self._keywords.continues:
             return "continue"
         if stmt.target not in self._labels:
-            self._labels.declare(stmt.target, f"{'next' if stmt.continues else 'end'}_{stmt.label.name}")
+            self._labels.declare(
+                stmt.target, f"{'next' if stmt.continues else 'end'}_{stmt.label.name}"
+            )
         return f"goto {self._labels[stmt.target]}"
 
     def _declaration(self, stmt: Declare) -> str:

@@ -40,7 +40,9 @@ class Writer:
         else:
             indent = _INDENT * self._depth
             self._lines.append(indent + first)
-            self._lines += [(indent + (" " if line[:1] == "*" else "   ") + line).rstrip() for line in rest]
+            self._lines += [
+                (indent + (" " if line[:1] == "*" else "   ") + line).rstrip() for line in rest
+            ]
         self._can_trail = False
 
     def blank(self) -> None:

@@ -106,7 +106,9 @@ class Context:
         alive = len(self.lifetimes[-1])
         collected = self.collect(lower)
         if len(self.lifetimes[-1]) != alive:
-            raise InexpressibleError("a temporary with a destructor inside a conditional expression")
+            raise InexpressibleError(
+                "a temporary with a destructor inside a conditional expression"
+            )
         return collected
 
     def in_order(self, operands: Iterable[Callable[[], Expr]]) -> list[Expr]:

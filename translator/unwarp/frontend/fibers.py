@@ -89,4 +89,6 @@ def _is_runtime_call(call: Cursor) -> bool:
     callee = call.referenced
     if callee is None or callee.kind != CursorKind.FUNCTION_DECL or not libclang.is_library(callee):
         return False
-    return callee.spelling.startswith("cuda") or libclang.qualified_name(callee) == "unwarp::configure"
+    return (
+        callee.spelling.startswith("cuda") or libclang.qualified_name(callee) == "unwarp::configure"
+    )

@@ -10,7 +10,6 @@ from unwarp.frontend.type_table import is_reference
 from unwarp.ir import build, walk
 from unwarp.ir.nodes import (
     THREAD_EXIT,
-    Barrier,
     Body,
     Builtin,
     Call,
@@ -172,7 +171,11 @@ def _initialize_members(context: Context) -> None:
         declarations = context.types.facts(this.type).members
         for member in this.type.fields:
             place = Member(this, member)
-            source = bases.get(member.type) if member.is_base else written.pop(declarations[member], None)
+            source = (
+                bases.get(member.type)
+                if member.is_base
+                else written.pop(declarations[member], None)
+            )
             if source is not None:
                 is_bound = not member.is_base and is_reference(declarations[member].type)
                 objects.initialize_member(context, place, source, is_bound)

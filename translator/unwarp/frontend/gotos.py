@@ -45,7 +45,9 @@ def lower_labelled(context: Context, compound: Cursor) -> None:
     pieces: list[Body] = []
     end = compound.extent.start
     for index, part in enumerate(parts):
-        context.gotos |= {n: (forward if index < at else backward)[n] for n, at in positions.items()}
+        context.gotos |= {
+            n: (forward if index < at else backward)[n] for n, at in positions.items()
+        }
         piece, end = context.collect(partial(statements.lower_after, context, end, part))
         declarations, piece = walk.hoist_declarations(piece)
         context.emit(*declarations)

@@ -63,7 +63,9 @@ def constant_contents(context: Context, type_: Array, source: Cursor) -> tuple[E
             return None
         if (folded := expressions.constant(context, part.source)) is None:
             return None
-        stored = build.cast(value if isinstance(value, Const) and not value.name else folded, element)
+        stored = build.cast(
+            value if isinstance(value, Const) and not value.name else folded, element
+        )
         if not isinstance(stored, Const):
             return None
         contents[_offset(part.place) // size_of(element)] = stored

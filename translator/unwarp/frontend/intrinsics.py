@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from clang.cindex import Cursor, CursorKind
+from clang.cindex import Cursor
 
 from unwarp.frontend import calls, expressions, libclang
 from unwarp.frontend.context import Context
@@ -30,7 +30,19 @@ from unwarp.ir.nodes import (
     Role,
     Var,
 )
-from unwarp.ir.types import BOOL, DOUBLE, FLOAT, INT, UINT, VOID, Number, Pointer, Type, is_scalar
+from unwarp.ir.types import (
+    BOOL,
+    DOUBLE,
+    FLOAT,
+    INT,
+    LONG_LONG,
+    UINT,
+    VOID,
+    Number,
+    Pointer,
+    Type,
+    is_scalar,
+)
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 
 _NOTHING = Const(0, VOID)
@@ -77,13 +89,20 @@ def _global_function(
         return _warp_operation(context, name, values, result)
     if name in ("__assert_fail", "unwarp_assert_fail", "__trap"):
         report = Intrinsic("unwarp_report_trap", Role.EFFECT, "void()")
-        context.call(Call(Intrinsic(name, Role.ASSERTION) if values else report, tuple(values), VOID))
+        context.call(
+            Call(Intrinsic(name, Role.ASSERTION) if values else report, tuple(values), VOID)
+        )
         context.emit(Jump(THREAD_EXIT, context.span))
         return _NOTHING
+    if name == "clock":  # The C library's counts the process's time, not the device's.
+        ticks = Call(Intrinsic("clock64", Role.EFFECT, "long long()"), (), LONG_LONG)
+        return build.cast(context.call(ticks), result)
     role = _role(context, callee, name, values)
     signature = libclang.type_spelling(callee.type, callee).removesuffix(" noexcept")
     is_fence = role in (Role.FENCE, Role.LOCKSTEP)
-    return context.call(Call(Intrinsic(name, role, signature), () if is_fence else tuple(values), result))
+    return context.call(
+        Call(Intrinsic(name, role, signature), () if is_fence else tuple(values), result)
+    )
 
 
 def _role(context: Context, callee: Cursor, name: str, values: list[Expr]) -> Role:
@@ -111,7 +130,9 @@ def _is_on_device(callee: Cursor, name: str) -> bool:
 
 def _not_on_device(context: Context, callee: Cursor) -> Exception:
     name = callee.spelling
-    may_be_valid = name.startswith(("cuda", "__", "operator")) or libclang.is_library(context.function)
+    may_be_valid = name.startswith(("cuda", "__", "operator")) or libclang.is_library(
+        context.function
+    )
     if may_be_valid or "host" in libclang.annotations(context.function):
         return InexpressibleError(f"the function '{name}'")
     return InvalidInputError(
@@ -204,7 +225,9 @@ def _barrier(context: Context, name: str, values: list[Expr]) -> Expr:
 def _warp_operation(context: Context, name: str, values: list[Expr], result: Type) -> Expr:
     """Gives the old spellings and the _sync ones the same operands."""
     operation = WARP_OPERATIONS[name.removesuffix("_sync")]
-    members, operands = (values[0], values[1:]) if name.endswith("_sync") else (_ACTIVE_LANES, values)
+    members, operands = (
+        (values[0], values[1:]) if name.endswith("_sync") else (_ACTIVE_LANES, values)
+    )
 
     def exchange(type_: Type, *arguments: Expr) -> Expr:
         return build.cast(Call(Intrinsic(operation, Role.WARP), arguments, type_), result)
@@ -214,7 +237,9 @@ def _warp_operation(context: Context, name: str, values: list[Expr], result: Typ
     if operation.startswith("shuffle"):
         return exchange(result, members, *operands)
     if operation == "ballot" or operation.startswith("vote"):
-        return exchange(UINT if operation == "ballot" else BOOL, members, build.cast(operands[0], BOOL))
+        return exchange(
+            UINT if operation == "ballot" else BOOL, members, build.cast(operands[0], BOOL)
+        )
     if operation != "match_all":
         return exchange(result, members, operands[0])
     matching = context.freeze(exchange(UINT, members, operands[0]), "matching")

@@ -88,7 +88,9 @@ def capture(context: Context, closure: Expr, expression: Cursor) -> None:
         if name in declared and (source := libclang.initializer(declared[name])) is not None:
             objects.initialize_member(context, place, source, is_bound)
             continue
-        original = expressions.this(context) if name == THIS else _outside(context, expression, name)
+        original = (
+            expressions.this(context) if name == THIS else _outside(context, expression, name)
+        )
         if original is None:
             continue
         if isinstance(original, Const) and is_bound:

@@ -9,7 +9,7 @@ _MATHS_STEMS = """
 
 # The part of the C library that device code may call.
 C_MATHS = frozenset({*_MATHS_STEMS, *(f"{stem}f" for stem in _MATHS_STEMS), "abs", "labs", "llabs"})
-C_EFFECTS = frozenset({"malloc", "free", "memcpy", "memset", "clock"})
+C_EFFECTS = frozenset({"malloc", "free", "memcpy", "memset"})
 
 DEVICE_EFFECTS = frozenset({"clock64", "__nanosleep"})
 FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_system"})

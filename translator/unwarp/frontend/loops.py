@@ -18,7 +18,9 @@ def lower(context: Context, cursor: Cursor) -> None:
     if cursor.kind == CursorKind.DO_STMT:
         body = _body(context, label, parts[0], cursor.extent.start)
         with context.at(parts[1]):
-            step = _leave_unless(context, label, *context.collect(partial(_test, context, parts[1:])))
+            step = _leave_unless(
+                context, label, *context.collect(partial(_test, context, parts[1:]))
+            )
         context.emit(Loop(label, build.TRUE, body, step, span))
         return
 
@@ -39,7 +41,11 @@ def lower(context: Context, cursor: Cursor) -> None:
 
 def lower_range(context: Context, cursor: Cursor) -> None:
     parts = libclang.children(cursor)
-    if len(parts) != 3 or parts[0].kind != CursorKind.VAR_DECL or not isinstance(context.type_of(parts[1]), Array):
+    if (
+        len(parts) != 3
+        or parts[0].kind != CursorKind.VAR_DECL
+        or not isinstance(context.type_of(parts[1]), Array)
+    ):
         raise InexpressibleError("a range-based 'for' over something other than an array")
     variable, sequence, body = parts
     array = context.freeze_address(expressions.place(context, sequence))

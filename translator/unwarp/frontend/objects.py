@@ -55,7 +55,9 @@ def initialize(context: Context, place: Expr, source: Cursor, *, zeroes: bool = 
         raise InexpressibleError(expressions.describe(source))
     elif (callee := calls.callee_of(source)).kind == CursorKind.CONSTRUCTOR:
         arguments = libclang.arguments(source)
-        _for_each_object(context, place, lambda one: construct(context, one, callee, arguments, zeroes))
+        _for_each_object(
+            context, place, lambda one: construct(context, one, callee, arguments, zeroes)
+        )
     else:
         calls.lower(context, source, result=place)
 
@@ -154,7 +156,9 @@ def _construct_members(context: Context, place: Expr, zeroes: bool) -> None:
     if zeroes and place.type.is_union:
         copy(context, place, None)
     for member in place.type.fields:
-        initialize_by_default(context, Member(place, member), zeroes=zeroes and not place.type.is_union)
+        initialize_by_default(
+            context, Member(place, member), zeroes=zeroes and not place.type.is_union
+        )
 
 
 def copy_construct(context: Context, place: Expr, source: Expr) -> None:

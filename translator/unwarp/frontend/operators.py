@@ -139,7 +139,10 @@ def _choose(
         return build.select(holds, first, second)
     chosen = context.declare("chosen", first.type)
     span = context.span
-    then, otherwise = (*then, Assign(chosen, first, span)), (*otherwise, Assign(chosen, second, span))
+    then, otherwise = (
+        (*then, Assign(chosen, first, span)),
+        (*otherwise, Assign(chosen, second, span)),
+    )
     context.emit(If(holds, then, otherwise, span))
     return chosen
 
@@ -208,7 +211,9 @@ def _update(operator: str, current: Expr, operand: Expr) -> Expr:
 
 def _common_type(first: Number, second: Number) -> Number:
     """The usual arithmetic conversions, as far as they affect a value."""
-    return max(second, first, key=lambda number: (number.is_float, number.size, not number.is_signed))
+    return max(
+        second, first, key=lambda number: (number.is_float, number.size, not number.is_signed)
+    )
 
 
 def _arithmetic(operator: str, left: Expr, right: Expr) -> Expr:

@@ -16,6 +16,7 @@ from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.files import SourceFile
 
 CUDA_ARCH = 800
+_FOR_SERIALIZATION = 0x10
 _RESOURCE_DIR = Path(cindex.__file__).parent / "native" / "resource"
 _COMMON_FLAGS = ("-nostdinc", "-Wno-everything", "-ferror-limit=10", "-DUNWARP_PARSING")
 # The CUDA dialect is on only for its grammar, which allows `[=] __device__ (int)`.
@@ -39,22 +40,38 @@ class Request:
     runtime_include_dir: Path
     compiler: tuple[str, ...]
     compiler_flags: tuple[str, ...]
+    precompiled: Path | None = None  # What `precompile` saved, to be read before the file.
 
     @property
     def is_c(self) -> bool:
         return self.path.suffix == ".c" and not self.is_cuda
 
 
-def parse(request: Request, *, for_device: bool = False) -> cindex.TranslationUnit:
+def precompile(request: Request, destination: Path) -> list[Path] | None:
+    """Saves the parse of a header. Gives the files that it read, or None if it is not sound."""
+    unit = parse(request, options=cindex.TranslationUnit.PARSE_INCOMPLETE | _FOR_SERIALIZATION)
+    if any(found.severity >= cindex.Diagnostic.Error for found in unit.diagnostics):
+        return None
+    try:
+        unit.save(destination)
+    except cindex.TranslationUnitSaveError:
+        return None
+    return [Path(name) for name in {found.include.name for found in unit.get_includes()}]
+
+
+def parse(
+    request: Request, *, for_device: bool = False, options: int = 0
+) -> cindex.TranslationUnit:
     # With excludeDecls, the unit's children include every instantiated function template.
     index = cindex.Index.create(excludeDecls=True)
     flags = [*_language_flags(request), *_COMMON_FLAGS, *_search_flags(request)]
     flags += [f for f in request.compiler_flags if f.startswith(_FLAGS_THAT_AFFECT_PARSING)]
     flags += ["-D_OPENMP=201511"] * ("-fopenmp" in request.compiler_flags)
     flags += [f"-D__CUDA_ARCH__={CUDA_ARCH}"] * for_device
+    flags += ["-include-pch", str(request.precompiled)] if request.precompiled else []
     contents = [(str(file.path), file.data) for file in request.files]
     try:
-        return index.parse(str(request.path), [*flags, *request.macro_flags], contents)
+        return index.parse(str(request.path), [*flags, *request.macro_flags], contents, options)
     except cindex.TranslationUnitLoadError:
         raise InvalidInputError(
             Diagnostic(

@@ -51,7 +51,9 @@ class Reader:
         for unit in {self._host, self._device}:
             names = {inclusion.include.name for inclusion in unit.get_includes()}
             found |= {n for n in names if not unit.get_location(n, (1, 1)).is_in_system_header}
-        return {Path(n) for n in found if not Path(n).is_relative_to(self._request.runtime_include_dir)}
+        return {
+            Path(n) for n in found if not Path(n).is_relative_to(self._request.runtime_include_dir)
+        }
 
     def read(self) -> Unit:
         has_main = any(c.spelling == "main" and c.is_definition() for c in self._declarations)
@@ -110,7 +112,9 @@ class Reader:
         end = body.extent.end
         if opening is not None and opening.file.data[opening.start : opening.end] == b"{":
             data = opening.file.data
-            is_plain = opening.start == body.extent.start.offset and data[end.offset - 1] == ord("}")
+            is_plain = opening.start == body.extent.start.offset and data[end.offset - 1] == ord(
+                "}"
+            )
             if is_plain and self._texts.file(end.file.name) is opening.file:
                 return Extent(opening.file, opening.start, end.offset)
             depth = 0  # The body is in a macro, where Clang's extents mislead.
@@ -129,7 +133,9 @@ class Reader:
             )
         )
 
-    def _instance(self, cursor: Cursor, definition: KernelDefinition, by_key: bool) -> KernelInstance:
+    def _instance(
+        self, cursor: Cursor, definition: KernelDefinition, by_key: bool
+    ) -> KernelInstance:
         arguments = naming.template_arguments(cursor)
         host_name = definition.qualified_name
         host_name += "" if arguments is None else f"<{', '.join(arguments)}>"
@@ -147,7 +153,9 @@ class Reader:
             key = naming.lambda_key(self._program, cursor) if by_key else None
             kernel = functions.lower_kernel(self._program, cursor, definition.span)
         except InexpressibleError as error:
-            return replace(instance, fallback=Fallback(error.construct, error.span or definition.span))
+            return replace(
+                instance, fallback=Fallback(error.construct, error.span or definition.span)
+            )
         return replace(instance, kernel=kernel, lambda_key=key)
 
     def _fiber_obstacle(self, kernel: Cursor) -> Diagnostic | None:
@@ -160,7 +168,9 @@ class Reader:
                 for twin in filter(_is_kernel, _user_declarations(self._host))
                 if libclang.printed(twin, is_terse=True) == signature
             )
-            host_reach = fibers.Reach(next(twins, kernel), partial(_all_device_functions, self._host))
+            host_reach = fibers.Reach(
+                next(twins, kernel), partial(_all_device_functions, self._host)
+            )
         return fibers.find_obstacle(reach, host_reach, self._texts)
 
     def _device_functions(self) -> Iterator[DeviceFunction]:

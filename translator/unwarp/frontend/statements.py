@@ -30,7 +30,6 @@ from unwarp.ir.nodes import (
 from unwarp.ir.types import BOOL, VOID, Type
 
 
-
 def block(context: Context, compound: Cursor) -> Body:
     """The statements between a pair of braces, with their comments."""
 

@@ -87,7 +87,9 @@ class Texts:
         definition = _NUMBER_MACRO.fullmatch(line)
         return definition[1].decode() if definition else None
 
-    def comments_between(self, start: SourceLocation, end: SourceLocation) -> list[tuple[str, bool]]:
+    def comments_between(
+        self, start: SourceLocation, end: SourceLocation
+    ) -> list[tuple[str, bool]]:
         """Each comment's text, and whether it is on the line of `start`."""
         if start.file is None or end.file is None or start.is_in_system_header:
             return []

@@ -29,7 +29,7 @@ _SIMPLE_TYPES: dict[TypeKind, Type] = {
     TypeKind.CHAR32: types.UINT,
     TypeKind.LONG: types.LONG,
     TypeKind.ULONG: types.ULONG,
-    TypeKind.LONGLONG: Number("long long", 8),
+    TypeKind.LONGLONG: types.LONG_LONG,
     TypeKind.ULONGLONG: Number("unsigned long long", 8, is_signed=False),
     TypeKind.FLOAT: types.FLOAT,
     TypeKind.DOUBLE: types.DOUBLE,
@@ -182,7 +182,9 @@ class TypeTable:
                 raise InexpressibleError("bit-fields")
             name = self._name_capture(cursor) if self.is_closure(record) else cursor.spelling
             offset = cursor.get_field_offsetof() // 8
-            member = Field(name if name.isidentifier() else "inner", self.convert(cursor.type), offset)
+            member = Field(
+                name if name.isidentifier() else "inner", self.convert(cursor.type), offset
+            )
             facts.members[member] = cursor
             fields.append(member)
         _require_plain_layout(record, fields)

@@ -142,7 +142,9 @@ def _table(context: Context, declaration: Cursor) -> Symbol | None:
     if source is None or not _is_constant(declaration):
         return None
     contents = initializers.constant_contents(context, type_, source)
-    return Symbol(declaration.spelling, type_, Storage.TABLE, contents=contents) if contents else None
+    return (
+        Symbol(declaration.spelling, type_, Storage.TABLE, contents=contents) if contents else None
+    )
 
 
 def _static_symbol(context: Context, declaration: Cursor) -> Symbol:

@@ -3,7 +3,19 @@
 from collections.abc import Callable, Iterable
 
 from unwarp.ir import build
-from unwarp.ir.nodes import Assign, Body, Const, Declare, Expr, Label, Loop, Member, Scope, Stmt, Var
+from unwarp.ir.nodes import (
+    Assign,
+    Body,
+    Const,
+    Declare,
+    Expr,
+    Label,
+    Loop,
+    Member,
+    Scope,
+    Stmt,
+    Var,
+)
 from unwarp.ir.types import (
     INT,
     POINTER_BYTES,

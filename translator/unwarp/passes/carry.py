@@ -34,14 +34,18 @@ def _with_variables(phase: Phase, declared: set[Symbol], carried: set[Symbol]) -
     mentioned = set(walk.mentioned_symbols(phase.body))
     body: list[Stmt] = []
     for stmt in phase.body:
-        if not isinstance(stmt, Declare) or (stmt.symbol in mentioned and stmt.symbol not in carried):
+        if not isinstance(stmt, Declare) or (
+            stmt.symbol in mentioned and stmt.symbol not in carried
+        ):
             body.append(stmt)
         elif stmt.symbol in carried:
             body += walk.as_assignment(stmt)
         elif isinstance(stmt.value, Call) and stmt.value.has_effects:
             body.append(Evaluate(stmt.value, stmt.span))
     own = {walk.declared_symbol(stmt) for stmt in body}
-    used = [s for s in dict.fromkeys(walk.mentioned_symbols(body)) if s in declared and s not in own]
+    used = [
+        s for s in dict.fromkeys(walk.mentioned_symbols(body)) if s in declared and s not in own
+    ]
     fresh = [Declare(symbol, None, phase.span) for symbol in used if symbol not in carried]
     return replace(
         phase,

@@ -81,7 +81,11 @@ class _Copier:
     """Copies a callee's statements with new variables and labels."""
 
     def __init__(
-        self, symbols: dict[Symbol, Symbol], exit_label: Label, result: Expr | None, span: Span | None
+        self,
+        symbols: dict[Symbol, Symbol],
+        exit_label: Label,
+        result: Expr | None,
+        span: Span | None,
     ) -> None:
         self._symbols = symbols
         self._values = {old: Var(new) for old, new in symbols.items()}

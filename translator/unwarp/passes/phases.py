@@ -196,7 +196,9 @@ class _Builder:
     def _counts(self, body: Body) -> bool:
         """Whether the body is a loop and the block's counter for it."""
         counter = walk.declared_symbol(body[0])
-        return is_counted_loop(body) and bool(counter and self.facts.of(Var(counter)) is Shape.BLOCK)
+        return is_counted_loop(body) and bool(
+            counter and self.facts.of(Var(counter)) is Shape.BLOCK
+        )
 
     def _place_if(self, branch: If) -> None:
         span = branch.span

@@ -103,7 +103,9 @@ class _Propagation:
             if root is None or root.storage not in (Storage.LOCAL, Storage.ARGUMENT):
                 return False
             writes = self._writes[root]
-            if root in self._usage.addressed or bisect_right(writes, start) < bisect_right(writes, end - 1):
+            if root in self._usage.addressed or bisect_right(writes, start) < bisect_right(
+                writes, end - 1
+            ):
                 return False
             parts = walk.address_operands(expr)
         elif isinstance(expr, Call) and expr.role is Role.WARP:

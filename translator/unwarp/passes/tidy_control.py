@@ -54,9 +54,13 @@ def _tidy_if(branch: If) -> Body:
     if (holds := constant_value(branch.condition)) is not None:
         return branch.then if holds else branch.otherwise
     if walk.without_comments(branch.then):
-        return (branch if walk.without_comments(branch.otherwise) else replace(branch, otherwise=()),)
+        return (
+            branch if walk.without_comments(branch.otherwise) else replace(branch, otherwise=()),
+        )
     if walk.without_comments(branch.otherwise):
-        return (If(build.negate(branch.condition), branch.then + branch.otherwise, (), branch.span),)
+        return (
+            If(build.negate(branch.condition), branch.then + branch.otherwise, (), branch.span),
+        )
     return ()
 
 
@@ -76,7 +80,9 @@ def _tidy_loop(loop: Loop) -> Body:
 
 
 def _without_continuing(stmt: Stmt, loop: Loop) -> Stmt:
-    return Jump(loop.label, stmt.span) if isinstance(stmt, Jump) and stmt.label is loop.label else stmt
+    return (
+        Jump(loop.label, stmt.span) if isinstance(stmt, Jump) and stmt.label is loop.label else stmt
+    )
 
 
 def _is_jump(body: Body, target: Target) -> bool:
@@ -86,10 +92,16 @@ def _is_jump(body: Body, target: Target) -> bool:
 def _tidy_scope(scope: Scope, is_alone: bool) -> Body:
     target = scope.label, False
     # `if (i >= n) return;` reads better as it is than wrapped around the whole kernel.
-    body = _without_last_jumps(scope.body, target, 0 if scope.label is THREAD_EXIT else _MOST_NESTED)
+    body = _without_last_jumps(
+        scope.body, target, 0 if scope.label is THREAD_EXIT else _MOST_NESTED
+    )
     declared = [stmt.symbol for stmt in body if isinstance(stmt, Declare)]
     has_names = not is_alone and any(not symbol.is_temporary for symbol in declared)
-    if (has_names and not walk.has_barrier(body)) or is_counted_loop(body) or walk.jumps_to(body, target):
+    if (
+        (has_names and not walk.has_barrier(body))
+        or is_counted_loop(body)
+        or walk.jumps_to(body, target)
+    ):
         return (replace(scope, body=body),)
     return body
 

@@ -98,7 +98,9 @@ class Addresses:
             distance = _sum(address.terms, 1, LONG)
             if build.is_zero(distance) and address.base.type == result:
                 return address.base
-            return library.call("offset", address.base, self._lower(distance), result=result, of=target)
+            return library.call(
+                "offset", address.base, self._lower(distance), result=result, of=target
+            )
         terms = address.terms
         index, stride = terms[0].index, terms[0].stride
         if len(terms) > 1:
@@ -122,7 +124,9 @@ def _sum(terms: tuple[Term, ...], unit: int, type_: Number) -> Expr:
         if isinstance(index, Const):
             constant += int(index.value) * factor
         else:
-            products.append(index if factor == 1 else build.binary("*", index, Const(factor, type_)))
+            products.append(
+                index if factor == 1 else build.binary("*", index, Const(factor, type_))
+            )
     if constant or not products:
         products.append(Const(constant, type_))
     return reduce(lambda left, right: build.binary("+", left, right), products)

@@ -1,7 +1,7 @@
 """Turns a kernel's phases into loops over gangs, inside a function that runs one block."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from unwarp.analysis.uniformity import Shape, Uniformity
 from unwarp.ir import build, walk
@@ -27,7 +27,7 @@ from unwarp.ir.nodes import (
     Symbol,
     Var,
 )
-from unwarp.ir.types import VOID, Field, Library, Pointer, Record, Reference
+from unwarp.ir.types import VOID, Field, Library, Pointer, Reference
 from unwarp.passes.lanes import library
 from unwarp.passes.lanes.functions import Clones
 from unwarp.passes.lanes.library import AUTO, MASK
@@ -99,7 +99,9 @@ class _BlockLowering:
             yield from (Declare(symbol, None, span) for symbol in static_variables(body, storage))
         for symbol in static_variables(body, Storage.DYNAMIC_SHARED):
             start = _member(self._block, "dynamic_shared")
-            typed = library.call("cast", start, result=Pointer(symbol.type), of=Pointer(symbol.type))
+            typed = library.call(
+                "cast", start, result=Pointer(symbol.type), of=Pointer(symbol.type)
+            )
             yield Declare(symbol, build.dereference(typed), span)
         if self._gangs.symbol in mentioned:
             cut = library.call(self._layout.name, self._block, result=AUTO)
@@ -129,7 +131,10 @@ class _BlockLowering:
         masks = Masks(self._values, frozenset(phase.carried))
         body = masks.under(active, phase.label, phase.body)
         mentioned = set(walk.mentioned_symbols(body))
-        known = {active.symbol: _member(gang, "mask"), BUILTINS["threadIdx"]: _member(gang, "thread")}
+        known = {
+            active.symbol: _member(gang, "mask"),
+            BUILTINS["threadIdx"]: _member(gang, "thread"),
+        }
         prologue = [Declare(s, value, span) for s, value in known.items() if s in mentioned]
         for symbol in map(self._values.symbol, phase.carried):
             if symbol in mentioned:
@@ -157,7 +162,10 @@ def _lines(phase: Phase) -> str:
         span = stmt.span
         for stretch in stretches:
             first, last = stretch
-            if first.path == span.path and first.line <= span.line <= last.line + _MOST_SKIPPED_LINES:
+            if (
+                first.path == span.path
+                and first.line <= span.line <= last.line + _MOST_SKIPPED_LINES
+            ):
                 stretch[1] = span if span.line > last.line else last
                 break
         else:

@@ -113,7 +113,11 @@ class Masks:
 
     def _where(self, condition: Expr) -> Expr:
         mask = self._regions[-1].mask
-        return mask if condition == build.TRUE else Binary("&", mask, self._values.lower(condition), MASK)
+        return (
+            mask
+            if condition == build.TRUE
+            else Binary("&", mask, self._values.lower(condition), MASK)
+        )
 
     def _unless_emptied(self, losses: int, span: Span) -> Iterator[Stmt]:
         """Ends the region if the statement just lowered took away its last lanes."""
@@ -171,8 +175,13 @@ class Masks:
             yield from self._catching(target, scope.body, "in_" + scope.label.name, scope.span)
             return
         match self.lower(scope.body):
-            case (counter, Declare(Symbol(type=Library("Mask"))) as mask, Loop() as loop, *rest) if (
-                is_counted_loop(scope.body) and not walk.jumps_to(scope.body, target)
+            case (
+                counter,
+                Declare(Symbol(type=Library("Mask"))) as mask,
+                Loop() as loop,
+                *rest,
+            ) if is_counted_loop(scope.body) and not walk.jumps_to(
+                scope.body, target
             ):  # Keeps the counter next to its loop, to be printed as one `for`.
                 yield from (mask, replace(scope, body=(counter, loop)), *rest)
             case body:

@@ -40,8 +40,6 @@ from unwarp.ir.types import (
     Library,
     Pointer,
     Type,
-    innermost,
-    is_float,
     is_integer,
     size_of,
 )
@@ -128,7 +126,11 @@ class Values:
                 store = library.call("store_own", *self._own_element(place), lowered, self._active)
                 return Evaluate(store, span)
             target = self._lanes_place(place)
-            if may_overwrite or root not in self.facts.blended or library.shape_of(target) is Shape.RAMP:
+            if (
+                may_overwrite
+                or root not in self.facts.blended
+                or library.shape_of(target) is Shape.RAMP
+            ):
                 return Assign(target, lowered, span)
             return Evaluate(library.call("assign", target, lowered, self._active), span)
         address = self._addresses.of(place)
@@ -142,7 +144,9 @@ class Values:
         result = library.lanes_of(place.type)
         if root is not None and self._is_in_lanes(root):
             if any(map(self.varies, walk.address_operands(place))):
-                return library.call("load_own", *self._own_element(place), self._active, result=result)
+                return library.call(
+                    "load_own", *self._own_element(place), self._active, result=result
+                )
             return self._lanes_place(place)
         address = self._addresses.of(place)
         if address.is_uniform:
@@ -194,7 +198,9 @@ class Values:
             arguments = tuple(map(self.lower, call.arguments))
             varying = tuple(map(library.is_varying, arguments))
             clone = self._clone(callee, varying)
-            return Call(clone, (*arguments, self._active) if any(varying) else arguments, clone.result)
+            return Call(
+                clone, (*arguments, self._active) if any(varying) else arguments, clone.result
+            )
         match callee.role:
             case Role.FENCE | Role.LOCKSTEP:
                 return library.call("compiler_fence")
@@ -232,7 +238,9 @@ class Values:
             name = f"unwarp::exclusive::{callee.name.partition('_')[0]}"
         signature = Library(callee.signature)
         function = Name(name, signature)
-        return library.call("each_lane", function, self._active, *arguments, result=result, of=signature)
+        return library.call(
+            "each_lane", function, self._active, *arguments, result=result, of=signature
+        )
 
 
 def _points_to_shared(pointer: Expr) -> bool:

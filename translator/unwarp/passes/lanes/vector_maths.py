@@ -19,7 +19,9 @@ _BY_OPERATION = {
 
 # These apply when the operands and the result all have one type.
 VECTOR_FORMS = {
-    name: f"simd::{operation}" for operation, names in _BY_OPERATION.items() for name in names.split()
+    name: f"simd::{operation}"
+    for operation, names in _BY_OPERATION.items()
+    for name in names.split()
 }
 
 BIT_CASTS = frozenset(

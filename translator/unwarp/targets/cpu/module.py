@@ -12,8 +12,8 @@ from unwarp.emit.writer import Writer
 from unwarp.ir import walk
 from unwarp.ir.nodes import Function
 from unwarp.source.files import plain_text
-from unwarp.targets.cpu.lowering import CpuKernel, Lowering
 from unwarp.source.templating import render
+from unwarp.targets.cpu.lowering import CpuKernel, Lowering
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,9 @@ def write_module(
     helpers = [helper for clones in lowering.clones.values() for helper in clones.finished]
     records = Writer(line_directives=False)
     print_records([*helpers, *(kernel.function for _, kernel in kernels)], records, names)
-    exports = tuple(exported.declare(kernel.function, _identifier(name)) for name, kernel in kernels)
+    exports = tuple(
+        exported.declare(kernel.function, _identifier(name)) for name, kernel in kernels
+    )
 
     sections, descriptors = [], []
     for width, clones in lowering.clones.items():
