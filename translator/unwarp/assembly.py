@@ -12,7 +12,7 @@ from unwarp.host.editing import Editor
 from unwarp.host.registration import Binding, lambdas_of, registration
 from unwarp.host.stubs import wrap_lambda, write_stub
 from unwarp.inputs import Inputs
-from unwarp.ir.unit import Extent, Fallback, KernelInstance, Unit
+from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent, Fallback, KernelInstance, Unit
 from unwarp.layout import Layout
 from unwarp.port import HostUnit, Options, Source
 from unwarp.source.files import SourceFile, plain_text
@@ -82,11 +82,14 @@ class Assembly:
             for definition in unit.unit.definitions:
                 body = definition.body
                 write_stub(self._editor, definition, self._numbers.get(body), removed.get(body))
-        if len(removed) == len(device_files):  # Otherwise fibers may need any of them.
+        if len(removed) == len(device_files):
             functions = [f for unit in self._units for f in unit.unit.device_functions]
-            remove_ported_functions(
-                self._editor, functions, [*self._inputs.files.values()], removed
-            )
+            files = [*self._inputs.files.values()]
+            remove_ported_functions(self._editor, functions, files, removed)
+        else:  # Fibers may need any of the functions.
+            for unit in self._units:
+                for test in unit.unit.find_architecture_tests():
+                    self._editor.replace(test, FIBER_ARCHITECTURE)
 
     def _number(self, extent: Extent) -> int:
         return self._numbers.setdefault(extent, len(self._numbers) + 1)

@@ -112,7 +112,8 @@ def _parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[
         has_news = False
         for source, reader in zip(sources, readers, strict=True):
             included = sorted(reader.included_files())
-            has_news |= any([inputs.add(path, source.include_dirs) for path in included])
+            for path in included:
+                has_news |= inputs.add(path, source.include_dirs)
             inputs.require_readable(included)
         if not has_news:
             break

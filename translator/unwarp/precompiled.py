@@ -48,7 +48,7 @@ def _precompiled(
         files=(),
         include_dirs=(),
         macro_flags=tuple(filter(_SYSTEM_MACRO.match, request.macro_flags)),
-        precompiled=base and _header_file(base),
+        precompiled=_header_file(base) if base else None,
     )
     base_stamp = base and stamp(_header_file(base))
     entry = cache.entry("headers", key_of(generic, headers, base_stamp, own_fingerprint()))

@@ -13,6 +13,9 @@
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 
+// What __CUDA_ARCH__ is in device code. Device code on fibers has this name in its place.
+#define UNWARP_CUDA_ARCH 800
+
 #include <limits.h>
 #include <time.h>
 

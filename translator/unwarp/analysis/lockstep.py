@@ -91,7 +91,7 @@ def splits_a_warp_operation(branch: If) -> bool:
         {
             (call.callee.name, constant_value(call.arguments[0]))
             for call in walk.calls(arm)
-            if call.role is Role.WARP and call.arguments
+            if call.role in (Role.WARP, Role.LOCKSTEP) and call.arguments
         }
         for arm in (branch.then, branch.otherwise)
     )

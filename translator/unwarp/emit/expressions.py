@@ -50,7 +50,7 @@ class ExpressionPrinter:
                         return f"(*{self._operand(base)})"
                 return f"{self._postfixed(base)}[{self.print(position)}]"
             case Member(base, member):
-                name = names[member] if member in names else member.name
+                name = names.get(member, member.name)
                 if isinstance(base, Index) and isinstance(base.base.type, Pointer):
                     if is_zero(base.index):
                         return f"{self._postfixed(base.base)}->{name}"
@@ -77,8 +77,7 @@ class ExpressionPrinter:
     def literal(self, constant: Const) -> str:
         if not isinstance(constant.type, Number):
             return f"static_cast<{type_name(constant.type, self._names)}>(nullptr)"
-        text = number_literal(constant.value, constant.type, is_hexadecimal=constant.is_hexadecimal)
-        return self._library_name("cast") + text[4:] if text.startswith("cast") else text
+        return number_literal(constant.value, constant.type, is_hexadecimal=constant.is_hexadecimal)
 
     def _grouped(self, expr: Expr, needs_parentheses: bool) -> str:
         return f"({self.print(expr)})" if needs_parentheses else self.print(expr)

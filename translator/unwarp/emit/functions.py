@@ -1,6 +1,6 @@
 """Prints functions and their statements."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from unwarp.emit.expressions import ExpressionPrinter
 from unwarp.emit.names import Names
@@ -29,7 +29,18 @@ from unwarp.ir.nodes import (
     Symbol,
     Target,
 )
-from unwarp.ir.types import BOOL, Array, Library, Record, Reference, Type, is_integer, is_scalar
+from unwarp.ir.types import (
+    BOOL,
+    Array,
+    Library,
+    Number,
+    Record,
+    Reference,
+    Type,
+    is_integer,
+    is_scalar,
+    promoted,
+)
 
 _COMPOUND = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"})
 
@@ -169,8 +180,9 @@ class FunctionPrinter:
 
     def _table(self, type_: Type, contents: tuple[Expr, ...]) -> str:
         if not isinstance(type_, Array):
-            assert isinstance(contents[0], Const)
-            return self._expressions.literal(contents[0])
+            element = contents[0]
+            assert isinstance(element, Const) and isinstance(element.type, Number)
+            return self._expressions.literal(replace(element, type=promoted(element.type)))
         step = len(contents) // (type_.count or 1)
         rows = (contents[start : start + step] for start in range(0, len(contents), step))
         return f"{{{', '.join(self._table(type_.element, row) for row in rows)}}}"

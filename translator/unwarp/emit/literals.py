@@ -23,7 +23,7 @@ def number_literal(value: int | float, type_: Number, *, is_hexadecimal: bool = 
     if type_ == BOOL:
         return "true" if integer else "false"
     if type_.name not in _SUFFIXES:
-        return f"cast<{type_.name}>({integer})"
+        return f"static_cast<{type_.name}>({integer})"
     suffix = _SUFFIXES[type_.name]
     if integer < 0 and type_.wrap(-integer) == integer:  # Its magnitude has no literal.
         return f"({integer + 1}{suffix} - 1)"

@@ -29,6 +29,9 @@ class Names:
     def __contains__(self, entity: Hashable) -> bool:
         return entity in self._spellings
 
+    def get(self, entity: Hashable, default: str) -> str:
+        return self._spellings.get(entity, default)
+
     def hides(self, name: str) -> bool:
         return name in self._visible
 

@@ -80,7 +80,7 @@ def _keyword(record: Record) -> str:
 
 def _print_record(record: Record, out: Writer, names: Names) -> None:
     name = names[record]
-    members = [member for member in record.fields if member.takes_space]
+    members = record.stored_fields
     natural = max((alignment_of(member.type) for member in members), default=1)
     aligned = f" alignas({record.alignment})" if record.alignment != natural else ""
     out.code(f"{_keyword(record)}{aligned} {name} {{")

@@ -89,6 +89,22 @@ def call(
     return place
 
 
+def call_with_object(context: Context, method: Cursor, this: Expr, argument: Expr) -> None:
+    """Calls a method that returns nothing, and whose first parameter is a reference."""
+    function = functions.lower_function(context, method)
+    if len(function.parameters) != 2:
+        raise InexpressibleError(f"default arguments of '{method.spelling}', called implicitly")
+    context.call(
+        Call(function, (build.address_of(this), build.address_of(argument)), function.result)
+    )
+
+
+def accepts(function: Cursor, count: int) -> bool:
+    """Whether the function can be called with that many arguments."""
+    parameters = libclang.arguments(function)
+    return count <= len(parameters) and all(map(libclang.initializer, parameters[count:]))
+
+
 def argument_lowerers(
     context: Context, callee: Cursor, arguments: list[Cursor]
 ) -> list[Callable[[], Expr]]:

@@ -4,7 +4,7 @@ import re
 
 from clang.cindex import Cursor, CursorKind
 
-from unwarp.frontend import calls, casts, libclang, objects, operators, variables
+from unwarp.frontend import calls, casts, libclang, objects, operators, statements, variables
 from unwarp.frontend.context import Context
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.type_table import is_reference
@@ -26,7 +26,6 @@ _BUILDERS = frozenset(
 _DESCRIPTIONS = {
     CursorKind.CXX_NEW_EXPR: "'new'",
     CursorKind.CXX_DELETE_EXPR: "'delete'",
-    CursorKind.StmtExpr: "a statement expression",
 }
 _ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
 _ESCAPED = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
@@ -103,6 +102,8 @@ def _access(context: Context, cursor: Cursor, as_place: bool) -> Expr:
             return operators.conditional(context, cursor, as_place)
         case CursorKind.CALL_EXPR:
             return calls.lower(context, cursor)
+        case CursorKind.StmtExpr:
+            return statements.as_expression(context, cursor)
         case CursorKind.CXX_THIS_EXPR:
             return build.address_of(this(context))
         case CursorKind.CXX_NULL_PTR_LITERAL_EXPR | CursorKind.GNU_NULL_EXPR:

@@ -1,28 +1,104 @@
 """Decides whether a kernel's original text, built by the host compiler, would do as on a GPU."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 
-from clang.cindex import Cursor, CursorKind
+from clang.cindex import Cursor, CursorKind, TranslationUnit
 
 from unwarp.frontend import libclang
+from unwarp.frontend.declarations import device_functions, is_kernel, user_declarations
+from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import inline_assembly
 from unwarp.frontend.text import Texts
+from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent
 from unwarp.source.diagnostics import Diagnostic
+from unwarp.source.edits import Edit, apply_edits
+from unwarp.source.lexing import tokens
 
+_ARCHITECTURE = b"__CUDA_ARCH__"
 _REFERENCES = (CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind.CALL_EXPR)
 
 
-class Reach:
-    """The user's code that a kernel may run."""
+class FiberCheck:
+    """On fibers, code that only the device runs gets its own stand-in for __CUDA_ARCH__. That is
+    not possible in a __host__ __device__ function, nor outside functions."""
 
-    def __init__(self, kernel: Cursor, device_functions: Callable[[], Sequence[Cursor]]) -> None:
+    def __init__(self, request: Request, texts: Texts, device: TranslationUnit) -> None:
+        self._request = request
+        self._texts = texts
+        self._device = device
+
+    def find_obstacle(self, kernel: Cursor) -> Diagnostic | None:
+        reach = _Reach(kernel, partial(device_functions, self._device))
+        obstacle = _unportable_construct(reach, self._texts)
+        if (
+            obstacle is None
+            and self._texts.mentions(_ARCHITECTURE)
+            and self._differs(kernel, reach)
+        ):
+            return Diagnostic(
+                "unsupported-cuda-arch",
+                f"'{kernel.spelling}' depends on __CUDA_ARCH__ where code on fibers cannot see it",
+                "test __CUDA_ARCH__ only in __device__ functions, or keep the kernel off fibers",
+                self._texts.span(kernel.location),
+            )
+        return obstacle
+
+    def architecture_tests(self) -> list[Extent]:
+        """Each __CUDA_ARCH__ in a function that the host never runs."""
+        if not self._texts.mentions(_ARCHITECTURE):
+            return []
+        kernels = filter(is_kernel, user_declarations(self._device))
+        found: dict[Extent, None] = {}
+        for function in (*kernels, *device_functions(self._device)):
+            body = libclang.body_of(function)
+            if body is None or "host" in libclang.annotations(function):
+                continue
+            start, end = body.extent.start, body.extent.end
+            file = self._texts.file(start.file.name)
+            for token in tokens(file.data[: end.offset], start.offset):
+                if token.text == _ARCHITECTURE:
+                    found[Extent(file, token.start, token.end)] = None
+        return list(found)
+
+    @cached_property
+    def _as_built(self) -> TranslationUnit:
+        """The file as the host compiler will see it."""
+        tests = self.architecture_tests()
+        files = tuple(
+            replace(
+                file,
+                data=apply_edits(
+                    file.data,
+                    (Edit(t.start, t.end, FIBER_ARCHITECTURE) for t in tests if t.file is file),
+                ),
+            )
+            for file in self._request.files
+        )
+        return parse(replace(self._request, files=files))
+
+    def _differs(self, kernel: Cursor, reach: "_Reach") -> bool:
+        signature = libclang.printed(kernel, is_terse=True)
+        for twin in filter(is_kernel, user_declarations(self._as_built)):
+            if libclang.printed(twin, is_terse=True) == signature:
+                return (
+                    _Reach(twin, partial(device_functions, self._as_built)).text() != reach.text()
+                )
+        return True
+
+
+class _Reach:
+    """The user's code that a kernel may run. `candidates` are what an indirect call may reach."""
+
+    def __init__(self, kernel: Cursor, candidates: Callable[[], Sequence[Cursor]]) -> None:
         self.definitions = {kernel: None}
         self.cursors: list[Cursor] = []
         pending = [kernel]
         while pending:
             for cursor in libclang.descendants(pending.pop()):
                 self.cursors.append(cursor)
-                for found in _definitions_used(cursor, device_functions):
+                for found in _definitions_used(cursor, candidates):
                     if found not in self.definitions and not libclang.is_library(found):
                         self.definitions[found] = None
                         pending.append(found)
@@ -32,10 +108,10 @@ class Reach:
 
 
 def _definitions_used(
-    cursor: Cursor, device_functions: Callable[[], Sequence[Cursor]]
+    cursor: Cursor, candidates: Callable[[], Sequence[Cursor]]
 ) -> Iterator[Cursor]:
     if cursor.kind == CursorKind.CXX_DELETE_EXPR:
-        yield from device_functions()
+        yield from candidates()
     elif cursor.kind == CursorKind.VAR_DECL:
         methods = cursor.type.get_canonical().get_methods()
         yield from (method for method in methods if method.kind == CursorKind.DESTRUCTOR)
@@ -43,14 +119,13 @@ def _definitions_used(
         used = cursor.referenced
         is_function = used is not None and used.kind in libclang.FUNCTION_KINDS
         if cursor.kind == CursorKind.CALL_EXPR and (not is_function or used.is_virtual_method()):
-            yield from device_functions()  # It could be any of them.
+            yield from candidates()  # It could be any of them.
         elif is_function or (used is not None and libclang.has_static_storage(used)):
             if (definition := used.get_definition()) is not None:
                 yield definition
 
 
-def find_obstacle(reach: Reach, host_reach: Reach | None, texts: Texts) -> Diagnostic | None:
-    """`host_reach` is the same kernel without __CUDA_ARCH__, where that may differ."""
+def _unportable_construct(reach: _Reach, texts: Texts) -> Diagnostic | None:
     uses_shared, volatile = False, None
     for cursor in reach.cursors:
         if cursor.kind == CursorKind.ASM_STMT and not libclang.is_compiler_barrier(cursor):
@@ -67,20 +142,12 @@ def find_obstacle(reach: Reach, host_reach: Reach | None, texts: Texts) -> Diagn
         if cursor.kind in (CursorKind.ARRAY_SUBSCRIPT_EXPR, CursorKind.UNARY_OPERATOR):
             if cursor.type.get_canonical().is_volatile_qualified():
                 volatile = volatile or cursor
-    kernel = next(iter(reach.definitions))
     if uses_shared and volatile is not None:
         return Diagnostic(
             "unsupported-lockstep",
             "this volatile access may rely on a warp running in lockstep, which fibers do not",
-            "drop 'volatile' and call __syncwarp() between the steps, or keep the kernel off fibers",
+            "drop 'volatile' and call __syncwarp() between steps, or keep the kernel off fibers",
             texts.span(volatile.location),
-        )
-    if host_reach is not None and host_reach.text() != reach.text():
-        return Diagnostic(
-            "unsupported-cuda-arch",
-            f"'{kernel.spelling}' depends on __CUDA_ARCH__, which code on fibers does not see",
-            "move the device branch into a __device__ function, or keep the kernel off fibers",
-            texts.span(kernel.location),
         )
     return None
 

@@ -3,6 +3,7 @@
 from clang.cindex import Cursor, CursorKind
 
 from unwarp.frontend import lambdas, libclang, objects, statements
+from unwarp.frontend.bit_fields import expand_bit_fields
 from unwarp.frontend.context import Context
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.program import Program
@@ -29,7 +30,7 @@ from unwarp.source.files import Span
 def lower_kernel(program: Program, definition: Cursor, span: Span) -> Kernel:
     context = Context(program, definition, span)
     context.is_kernel = True
-    finished = dict(program.functions)
+    finished = len(program.functions)
     try:
         parameters = []
         for declaration in libclang.arguments(definition):
@@ -40,7 +41,8 @@ def lower_kernel(program: Program, definition: Cursor, span: Span) -> Kernel:
             context.variables[declaration] = Var(parameters[-1])
         body = _lower_body(context)
     except InexpressibleError:
-        program.functions = finished  # Some of the new ones call those that failed.
+        while len(program.functions) > finished:  # The new ones may call those that failed.
+            program.functions.popitem()
         program.unfinished.clear()
         raise
     return Kernel(
@@ -95,7 +97,7 @@ def lower_function(caller: Context, declaration: Cursor) -> Function:
 
 
 def _is_lambda(definition: Cursor) -> bool:
-    return bool(definition.semantic_parent.spelling.startswith("(lambda"))
+    return libclang.is_closure(definition.semantic_parent)
 
 
 def _declare_parameters(context: Context) -> tuple[tuple[Symbol, ...], Type]:
@@ -143,7 +145,7 @@ def _lower_body(context: Context) -> Body:
                 context.lifetimes[-1] += [Member(this, member) for member in members]
             context.emit(*statements.block(context, body))
 
-    return context.collect(lower)[0]
+    return expand_bit_fields(context.collect(lower)[0])
 
 
 def _initialize_members(context: Context) -> None:

@@ -93,13 +93,13 @@ def _initializes_whole(context: Context, place: Expr, item: Cursor) -> bool:
     if isinstance(place.type, Array):
         is_string = expressions.unwrapped(item).kind == CursorKind.STRING_LITERAL
         return is_string and is_scalar(place.type.element) and size_of(place.type.element) == 1
-    if not isinstance(place.type, Record) or not _is_aggregate(context, place.type):
+    if not isinstance(place.type, Record) or not is_aggregate(context, place.type):
         return True
     given = context.type_of(item)
     return isinstance(given, Record) and context.types.path(given, place.type) is not None
 
 
-def _is_aggregate(context: Context, record: Record) -> bool:
+def is_aggregate(context: Context, record: Record) -> bool:
     return all(
         method.is_default_method() or method.is_deleted_method()
         for method in context.types.facts(record).methods
@@ -156,9 +156,10 @@ def _is_next(
 
 def _read_part(context: Context, place: Expr, items: deque[Cursor]) -> Iterator[Given | Omitted]:
     if items[0].kind == CursorKind.INIT_LIST_EXPR:
-        if isinstance(place.type, Record) and not _is_aggregate(context, place.type):
-            raise InexpressibleError("a constructor called from a nested braced list")
-        yield from read_list(context, place, items.popleft())
+        if isinstance(place.type, Record) and not is_aggregate(context, place.type):
+            yield Given(place, items.popleft())
+        else:
+            yield from read_list(context, place, items.popleft())
     elif _initializes_whole(context, place, items[0]):
         yield Given(place, items.popleft())
     else:

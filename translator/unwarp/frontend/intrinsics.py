@@ -15,6 +15,7 @@ from unwarp.frontend.library_names import (
     CACHED_STORES,
     DEVICE_EFFECTS,
     FENCES,
+    REFERENCE_CASTS,
     WARP_OPERATIONS,
 )
 from unwarp.frontend.type_table import is_reference
@@ -60,6 +61,9 @@ def lower(context: Context, call: Cursor, callee: Cursor, arguments: list[Cursor
     if scopes := [parent.spelling for parent in libclang.enclosing(callee)]:
         if name == "configure" and scopes == ["unwarp"]:
             raise InexpressibleError("a kernel launch")
+        if scopes[-1] == "std" and name in REFERENCE_CASTS and len(arguments) == 1:
+            place = expressions.place(context, arguments[0])
+            return build.address_of(place) if "addressof" in name else place
         if scopes[-1] == "std" and name in ("min", "max") and len(arguments) == 2:
             return _smaller_or_larger(context, call, name, arguments)
         return None
@@ -99,10 +103,7 @@ def _global_function(
         return build.cast(context.call(ticks), result)
     role = _role(context, callee, name, values)
     signature = libclang.type_spelling(callee.type, callee).removesuffix(" noexcept")
-    is_fence = role in (Role.FENCE, Role.LOCKSTEP)
-    return context.call(
-        Call(Intrinsic(name, role, signature), () if is_fence else tuple(values), result)
-    )
+    return context.call(Call(Intrinsic(name, role, signature), tuple(values), result))
 
 
 def _role(context: Context, callee: Cursor, name: str, values: list[Expr]) -> Role:

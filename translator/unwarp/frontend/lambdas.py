@@ -36,7 +36,7 @@ def _captures_this(program: Program, member: Field, declaration: Cursor) -> bool
         (
             parent
             for parent in libclang.enclosing(declaration)
-            if parent.kind in libclang.CLASS_KINDS and not parent.spelling.startswith("(lambda")
+            if parent.kind in libclang.CLASS_KINDS and not libclang.is_closure(parent)
         ),
         None,
     )

@@ -1,9 +1,10 @@
 """The questions that libclang's Python binding does not ask, or answers awkwardly."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from ctypes import POINTER, byref, c_double, c_int, c_longlong, c_uint, c_ulonglong, c_void_p
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from clang import cindex
 from clang.cindex import Cursor, CursorKind, PrintingPolicy, PrintingPolicyProperty
@@ -24,6 +25,7 @@ _UNARY_OPERATORS = (
     *(None, "post++", "post--", "++", "--", "&", "*", "+", "-", "~", "!"),
     *("__real", "__imag", "__extension__", "co_await"),
 )
+_PRINTED_TOKEN = re.compile(r"\(lambda at .*?:\d+:\d+\)|'(?:\\.|[^'])+'|.")
 _UINT_OUT = POINTER(c_uint)
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "clang_Cursor_Evaluate": (c_void_p, Cursor),
@@ -46,10 +48,10 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
 
 
 @cache
-def _c(name: str) -> Any:
-    function = cindex.conf.lib[name]
+def _c(name: str) -> Callable[..., Any]:
+    function: Any = cindex.conf.lib[name]
     function.restype, *function.argtypes = _PROTOTYPES[name]
-    return function
+    return cast(Callable[..., Any], function)
 
 
 def evaluate(cursor: Cursor) -> int | float | None:
@@ -143,6 +145,10 @@ def is_library(declaration: Cursor) -> bool:
     return location.file is None or bool(location.is_in_system_header)
 
 
+def is_closure(declaration: Cursor) -> bool:
+    return bool(declaration.spelling.startswith("(lambda"))
+
+
 def enclosing(declaration: Cursor) -> Iterator[Cursor]:
     """The declarations around this one, from the inside out."""
     parent = declaration.semantic_parent
@@ -171,6 +177,28 @@ def type_spelling(type_: cindex.Type, nearby: Cursor) -> str:
 def printed(declaration: Cursor, *, is_terse: bool = False) -> str:
     """Clang's rendering of a declaration: good for inspection, but not always valid C++."""
     return str(declaration.pretty_printed(_policy(declaration, is_terse=is_terse)))
+
+
+def printed_template_arguments(instance: Cursor) -> list[str]:
+    """As Clang prints them, with packs spread out."""
+    text = printed(instance, is_terse=True)
+    opening = re.search(rf"\b{re.escape(instance.spelling)}<", text)
+    return _split_arguments(text[opening.end() :]) if opening else []
+
+
+def _split_arguments(text: str) -> list[str]:
+    """Reads up to the bracket that closes the list."""
+    pieces, depth = [""], 0
+    for token in _PRINTED_TOKEN.findall(text):
+        depth += (token in "<([") - (token in ">)]")
+        if depth < 0:
+            break
+        if depth == 0 and token == ",":
+            pieces.append("")
+        else:
+            pieces[-1] += token
+    spelled = filter(None, map(str.strip, pieces))
+    return [a for p in spelled for a in (_split_arguments(p[1:]) if p[0] == "<" else [p])]
 
 
 def _policy(cursor: Cursor, *, is_terse: bool) -> PrintingPolicy:

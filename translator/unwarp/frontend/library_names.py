@@ -5,16 +5,28 @@ _MATHS_STEMS = """
     expm1 fabs fdim floor fma fmax fmin fmod frexp hypot ilogb j0 j1 jn ldexp lgamma llrint
     llround log log10 log1p log2 logb lrint lround modf nan nearbyint nextafter pow remainder
     remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc y0 y1 yn
-""".split()
+"""
 
 # The part of the C library that device code may call.
-C_MATHS = frozenset({*_MATHS_STEMS, *(f"{stem}f" for stem in _MATHS_STEMS), "abs", "labs", "llabs"})
+C_MATHS = frozenset(
+    {
+        *(stem + suffix for stem in _MATHS_STEMS.split() for suffix in ("", "f")),
+        "abs",
+        "labs",
+        "llabs",
+    }
+)
 C_EFFECTS = frozenset({"malloc", "free", "memcpy", "memset"})
 
 DEVICE_EFFECTS = frozenset({"clock64", "__nanosleep"})
 FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_system"})
 CACHED_LOADS = frozenset({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv"})
 CACHED_STORES = frozenset({"__stwb", "__stcg", "__stcs", "__stwt"})
+
+# Clang has these parts of the standard library built in, and never instantiates their bodies.
+REFERENCE_CASTS = frozenset(
+    {"move", "move_if_noexcept", "forward", "as_const", "addressof", "__addressof"}
+)
 
 BUILTIN_ALIASES = {
     "__builtin_popcount": "__popc",

@@ -4,12 +4,12 @@ from functools import partial
 
 from clang.cindex import Cursor, CursorKind, SourceLocation
 
-from unwarp.frontend import expressions, libclang, objects, statements
+from unwarp.frontend import calls, expressions, libclang, objects, statements
 from unwarp.frontend.context import Context, Exit
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.ir import aggregates, build
-from unwarp.ir.nodes import Body, Expr, If, Jump, Label, Loop
-from unwarp.ir.types import Array
+from unwarp.ir.nodes import Assign, Body, Const, Expr, If, Jump, Label, Loop
+from unwarp.ir.types import INT, Array, Pointer, Record
 
 
 def lower(context: Context, cursor: Cursor) -> None:
@@ -26,9 +26,8 @@ def lower(context: Context, cursor: Cursor) -> None:
 
     *header, body_cursor = parts
     header_end = header[-1].extent.end if header else cursor.extent.start
-    start, tests, steps = [], header, []
-    if cursor.kind == CursorKind.FOR_STMT:
-        start, tests, steps = _slots(context, cursor, header)
+    is_for = cursor.kind == CursorKind.FOR_STMT
+    start, tests, steps = _slots(context, cursor, header) if is_for else ([], header, [])
     for part in start:
         statements.lower(context, part)
     effects, holds = context.collect(partial(_test, context, tests))
@@ -41,25 +40,17 @@ def lower(context: Context, cursor: Cursor) -> None:
 
 def lower_range(context: Context, cursor: Cursor) -> None:
     parts = libclang.children(cursor)
-    if (
-        len(parts) != 3
-        or parts[0].kind != CursorKind.VAR_DECL
-        or not isinstance(context.type_of(parts[1]), Array)
-    ):
-        raise InexpressibleError("a range-based 'for' over something other than an array")
+    if len(parts) != 3:
+        raise InexpressibleError("a range-based 'for' with an initializer")
     variable, sequence, body = parts
-    array = context.freeze_address(expressions.place(context, sequence))
-    assert isinstance(array.type, Array)
-    # The variable's initializer reads a hidden iterator, which libclang shows nowhere else.
-    iterator = next(
-        part.referenced
-        for part in libclang.descendants(variable)
-        if part.kind == CursorKind.DECL_REF_EXPR and part.spelling.startswith("__begin")
-    )
-    label = Label("loop")
+    if expressions.unwrapped(sequence).kind == CursorKind.INIT_LIST_EXPR:
+        sequence = expressions.unwrapped(sequence)  # The array behind the std::initializer_list.
+    whole = context.freeze_address(expressions.place(context, sequence))
+    iterator = _hidden_variable(variable, "__begin")
+    label, span = Label("loop"), context.span
 
     def lower_iteration(position: Expr) -> None:
-        context.variables[iterator] = build.address_of(build.index(array, position))
+        context.variables[iterator] = position
         depth = len(context.lifetimes)
         with objects.lifetime(context):
             statements.lower(context, variable)
@@ -68,7 +59,43 @@ def lower_range(context: Context, cursor: Cursor) -> None:
     def iteration(position: Expr) -> Body:
         return context.collect(partial(lower_iteration, position))[0]
 
-    context.emit(*aggregates.counted_loop(0, array.type.count or 0, label, iteration, context.span))
+    if isinstance(whole.type, Array):
+
+        def at_index(index: Expr) -> Body:
+            return iteration(build.address_of(build.index(whole, index)))
+
+        context.emit(*aggregates.counted_loop(0, whole.type.count or 0, label, at_index, span))
+        return
+    position, end = _bounds(context, whole, iterator)
+    step = Assign(position, build.address_of(build.index(position, Const(1, INT))), span)
+    context.emit(Loop(label, build.binary("!=", position, end), iteration(position), (step,), span))
+
+
+def _hidden_variable(cursor: Cursor, prefix: str) -> Cursor:
+    """One that Clang makes for a range-based `for`, and shows only where it is used."""
+    for part in libclang.descendants(libclang.initializer(cursor) or cursor):
+        if part.kind == CursorKind.DECL_REF_EXPR and part.spelling.startswith(prefix):
+            return part.referenced
+    raise InexpressibleError("an unusual range-based 'for'")
+
+
+def _bounds(context: Context, sequence: Expr, iterator: Cursor) -> tuple[Expr, Expr]:
+    """For a class whose `begin` and `end` give pointers: the moving one, and the end."""
+    start = libclang.initializer(iterator)
+    assert start is not None and isinstance(sequence.type, Record)
+    begin = expressions.unwrapped(start).referenced
+    ends = [
+        method
+        for method in context.types.facts(sequence.type).methods
+        if begin.kind == CursorKind.CXX_METHOD and method.spelling == "end"
+        if method.type == begin.type
+    ]
+    type_ = context.type_of(iterator)
+    if not isinstance(type_, Pointer) or not ends:
+        raise InexpressibleError("a range-based 'for' whose iterators are not pointers")
+    context.variables[_hidden_variable(iterator, "__range")] = sequence
+    position = context.declare("position", type_, expressions.value(context, start))
+    return position, context.freeze(calls.call(context, ends[0], [], this=lambda: sequence), "end")
 
 
 def _slots(
@@ -94,7 +121,7 @@ def _test(context: Context, parts: list[Cursor]) -> Expr:
         statements.lower(context, declaration)
     if len(context.lifetimes[-1]) != alive:
         raise InexpressibleError("an object with a destructor as the condition of a loop")
-    return statements.test(context, parts[-1])
+    return statements.controlling_value(context, parts[-1])
 
 
 def _leave_unless(context: Context, label: Label, effects: Body, holds: Expr) -> Body:

@@ -26,7 +26,6 @@ _TEMPLATE_PARAMETERS = (
     CursorKind.TEMPLATE_NON_TYPE_PARAMETER,
     CursorKind.TEMPLATE_TEMPLATE_PARAMETER,
 )
-_PRINTED_TOKEN = re.compile(r"\(lambda at .*?:\d+:\d+\)|'(?:\\.|[^'])+'|.")
 _OPENERS, _CLOSERS = (b"(", b"[", b"{"), (b")", b"]", b"}")
 
 
@@ -55,27 +54,10 @@ def _parameter(declaration: Cursor, default_name: str, texts: Texts) -> Paramete
 
 
 def template_arguments(instance: Cursor) -> list[str] | None:
-    """As Clang prints them, with packs spread out. None for a function that is no instance."""
+    """None for a function that is no instance."""
     if instance.specialized_template is None or instance.get_num_template_arguments() < 0:
         return None
-    text = libclang.printed(instance, is_terse=True)
-    opening = re.search(rf"\b{re.escape(instance.spelling)}<", text)
-    return _split_arguments(text[opening.end() :]) if opening else []
-
-
-def _split_arguments(text: str) -> list[str]:
-    """Reads up to the bracket that closes the list."""
-    pieces, depth = [""], 0
-    for token in _PRINTED_TOKEN.findall(text):
-        depth += (token in "<([") - (token in ">)]")
-        if depth < 0:
-            break
-        if depth == 0 and token == ",":
-            pieces.append("")
-        else:
-            pieces[-1] += token
-    spelled = filter(None, map(str.strip, pieces))
-    return [a for p in spelled for a in (_split_arguments(p[1:]) if p[0] == "<" else [p])]
+    return libclang.printed_template_arguments(instance)
 
 
 def lambda_key(program: Program, instance: Cursor) -> tuple[TemplateArgument, ...]:

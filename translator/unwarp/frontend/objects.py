@@ -12,7 +12,7 @@ from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.type_table import is_reference
 from unwarp.ir import aggregates, build, walk
 from unwarp.ir.nodes import Body, Const, Expr, If, Member
-from unwarp.ir.types import BYTE, INT, Array, Field, Record, Type, innermost, is_scalar
+from unwarp.ir.types import BYTE, INT, Array, Field, Number, Record, Type, innermost, is_scalar
 
 
 def temporary(context: Context, source: Cursor) -> Expr:
@@ -51,6 +51,8 @@ def initialize(context: Context, place: Expr, source: Cursor, *, zeroes: bool = 
         first, second = libclang.children(source)
         expressions.discard(context, first)
         initialize(context, place, second)
+    elif kind == CursorKind.StmtExpr:
+        copy_construct(context, place, expressions.place(context, source))
     elif kind != CursorKind.CALL_EXPR:
         raise InexpressibleError(expressions.describe(source))
     elif (callee := calls.callee_of(source)).kind == CursorKind.CONSTRUCTOR:
@@ -83,6 +85,13 @@ def _copy_from_list_item(context: Context, place: Expr, source: Cursor) -> None:
 
 
 def _initialize_from_list(context: Context, place: Expr, braces: Cursor) -> None:
+    if isinstance(place.type, Record) and not initializers.is_aggregate(context, place.type):
+        items = libclang.expression_children(braces)
+        if len(items) == 1 and context.type_of(items[0]) == place.type:
+            initialize(context, place, items[0])
+        else:
+            _construct_from_braces(context, place, braces)
+        return
     for part in initializers.read_list(context, place, braces):
         if isinstance(part, initializers.Given):
             initialize_member(context, part.place, part.source, part.is_reference)
@@ -131,18 +140,18 @@ def _default_construct(context: Context, place: Expr, zeroes: bool) -> None:
             copy(context, place, None)
     elif constructor := _user_method(context, place.type, Cursor.is_default_constructor):
         calls.call(context, constructor, [], this=lambda: place)
-    elif _has_constructor_template(context, place.type):
+    elif _constructor_templates(context, place.type) and not any(
+        method.is_default_constructor() for method in context.types.facts(place.type).methods
+    ):
         raise InexpressibleError(f"a constructor template of '{place.type.name}' called implicitly")
     else:
         _construct_members(context, place, zeroes)
 
 
-def _has_constructor_template(context: Context, record: Record) -> bool:
-    """Whether the default constructor is one that libclang does not list."""
-    facts = context.types.facts(record)
-    if any(method.is_default_constructor() for method in facts.methods):
-        return False
-    pattern = facts.declaration.specialized_template or facts.declaration
+def _constructor_templates(context: Context, record: Record) -> bool:
+    """Whether it has any. libclang does not list them among the methods."""
+    declaration = context.types.facts(record).declaration
+    pattern = declaration.specialized_template or declaration
     return any(
         member.kind == CursorKind.FUNCTION_TEMPLATE
         and member.spelling.partition("<")[0] == pattern.spelling
@@ -162,9 +171,45 @@ def _construct_members(context: Context, place: Expr, zeroes: bool) -> None:
 
 
 def copy_construct(context: Context, place: Expr, source: Expr) -> None:
-    if not is_trivially_copyable(context, place.type):
-        raise InexpressibleError("a copy constructor that is called implicitly")
-    copy(context, place, context.freeze_address(source))
+    source = context.freeze_address(source)
+    if is_trivially_copyable(context, place.type):
+        copy(context, place, source)
+    elif isinstance(place.type, Array):
+        for position in (Const(i, INT) for i in range(place.type.count or 0)):
+            copy_construct(context, build.index(place, position), build.index(source, position))
+    else:
+        assert isinstance(place.type, Record)
+        if _user_method(context, place.type, Cursor.is_move_constructor):
+            raise InexpressibleError(f"an implicit copy or move of '{place.type.name}'")
+        if constructor := _user_method(context, place.type, Cursor.is_copy_constructor):
+            calls.call_with_object(context, constructor, place, source)
+            return
+        for member in place.type.fields:
+            copy_construct(context, Member(place, member), Member(source, member))
+
+
+def _construct_from_braces(context: Context, place: Expr, braces: Cursor) -> None:
+    """Clang does not show which constructor a nested list calls, so only one may fit."""
+    assert isinstance(place.type, Record)
+    items = libclang.expression_children(braces)
+    if not items:
+        _default_construct(context, place, zeroes=True)
+        return
+    fitting = [
+        method
+        for method in context.types.facts(place.type).methods
+        if method.kind == CursorKind.CONSTRUCTOR and calls.accepts(method, len(items))
+        if not (method.is_copy_constructor() or method.is_move_constructor())
+    ]
+    parameters = libclang.arguments(fitting[0]) if len(fitting) == 1 else []
+    types = [*map(context.type_of, items), *map(context.type_of, parameters)]
+    if (
+        not parameters
+        or _constructor_templates(context, place.type)
+        or any(not isinstance(type_, Number) for type_ in types)
+    ):
+        raise InexpressibleError("a constructor called from a nested braced list")
+    calls.call(context, fitting[0], items, this=lambda: place)
 
 
 def copy(context: Context, place: Expr, source: Expr | None) -> None:

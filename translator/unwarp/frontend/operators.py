@@ -6,6 +6,7 @@ from functools import partial
 from clang.cindex import Cursor, CursorKind
 
 from unwarp.frontend import expressions, libclang, objects
+from unwarp.frontend.bit_fields import bits_of
 from unwarp.frontend.context import Context
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.ir import build, walk
@@ -137,6 +138,9 @@ def _choose(
     (then, first), (otherwise, second) = (context.branch(partial(lower, arm)) for arm in arms)
     if not then and not otherwise and is_harmless(first) and is_harmless(second):
         return build.select(holds, first, second)
+    if isinstance(first.type, Pointer):  # It may point to a temporary of its branch.
+        (outer, then), (other, otherwise) = map(walk.hoist_declarations, (then, otherwise))
+        context.emit(*outer, *other)
     chosen = context.declare("chosen", first.type)
     span = context.span
     then, otherwise = (
@@ -169,9 +173,8 @@ def is_harmless(expr: Expr) -> bool:
 
 
 def _is_assignment(cursor: Cursor) -> bool:
-    return cursor.kind == CursorKind.COMPOUND_ASSIGNMENT_OPERATOR or (
-        cursor.kind == CursorKind.BINARY_OPERATOR and cursor.spelling == "="
-    )
+    is_plain = cursor.kind == CursorKind.BINARY_OPERATOR and cursor.spelling == "="
+    return bool(is_plain or cursor.kind == CursorKind.COMPOUND_ASSIGNMENT_OPERATOR)
 
 
 def _assignment(context: Context, cursor: Cursor) -> tuple[Expr, Expr]:
@@ -189,7 +192,7 @@ def _assignment(context: Context, cursor: Cursor) -> tuple[Expr, Expr]:
 def _store(context: Context, target: Expr, value: Expr, as_place: bool) -> Expr:
     """An assignment whose result is used. Memory is not read again: others may write to it."""
     stored = build.cast(value, target.type)
-    if not as_place and walk.address_operands(target):
+    if not as_place and walk.address_operands(target) and not bits_of(target):
         stored = context.freeze(stored)
         context.assign(target, stored)
         return stored
@@ -201,7 +204,8 @@ def _update(operator: str, current: Expr, operand: Expr) -> Expr:
     """What `current operator= operand` stores."""
     if isinstance(current.type, Number):
         assert isinstance(operand.type, Number)
-        common = promoted(current.type)
+        bits = bits_of(current)
+        common = INT if bits and bits.width < 8 * INT.size else promoted(current.type)
         if operator not in build.SHIFTS:
             common = _common_type(common, promoted(operand.type))
             operand = build.cast(operand, common)

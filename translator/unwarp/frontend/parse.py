@@ -15,7 +15,6 @@ from clang import cindex
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.files import SourceFile
 
-CUDA_ARCH = 800
 _FOR_SERIALIZATION = 0x10
 _RESOURCE_DIR = Path(cindex.__file__).parent / "native" / "resource"
 _COMMON_FLAGS = ("-nostdinc", "-Wno-everything", "-ferror-limit=10", "-DUNWARP_PARSING")
@@ -67,7 +66,7 @@ def parse(
     flags = [*_language_flags(request), *_COMMON_FLAGS, *_search_flags(request)]
     flags += [f for f in request.compiler_flags if f.startswith(_FLAGS_THAT_AFFECT_PARSING)]
     flags += ["-D_OPENMP=201511"] * ("-fopenmp" in request.compiler_flags)
-    flags += [f"-D__CUDA_ARCH__={CUDA_ARCH}"] * for_device
+    flags += ["-D__CUDA_ARCH__=UNWARP_CUDA_ARCH"] * for_device
     flags += ["-include-pch", str(request.precompiled)] if request.precompiled else []
     contents = [(str(file.path), file.data) for file in request.files]
     try:

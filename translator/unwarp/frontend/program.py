@@ -21,5 +21,9 @@ class Program:
 
     @staticmethod
     def of(texts: Texts) -> "Program":
-        # A closure's field has no name, but it is located at the variable that it captures.
-        return Program(texts, TypeTable(lambda capture: texts.word_at(capture.location)))
+        def name_capture(member: Cursor) -> str:
+            """A closure's field has no name, but it is located at what it captures."""
+            word = texts.word_at(member.location)
+            return "this" if word == "*" else word
+
+        return Program(texts, TypeTable(name_capture))

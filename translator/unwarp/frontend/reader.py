@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from clang.cindex import Cursor, CursorKind, TranslationUnit
+from clang.cindex import Cursor, CursorKind
 
 from unwarp.frontend import fibers, functions, libclang, naming
+from unwarp.frontend.declarations import FREE_FUNCTIONS, is_kernel, user_declarations
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import find_error
@@ -26,8 +27,6 @@ from unwarp.source.diagnostics import Diagnostic, UnsupportedError
 from unwarp.source.files import Span
 from unwarp.source.lexing import tokens
 
-_CONTAINERS = (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC)
-_FREE_FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE)
 _EXPLICIT_SPECIALIZATION = re.compile(rb"template\s*<\s*>")
 _LAMBDA_TYPE = re.compile(r"\(lambda at .*?:(\d+):\d+\)")
 
@@ -61,7 +60,7 @@ class Reader:
             return Unit(self._request.path, has_main)
         definitions: dict[Cursor, KernelDefinition] = {}
         found: dict[Cursor, list[Cursor]] = {}
-        for kernel in filter(_is_kernel, self._declarations):
+        for kernel in filter(is_kernel, self._declarations):
             written = kernel
             if naming.is_implicit_instance(kernel):
                 written = kernel.specialized_template.get_definition()
@@ -81,11 +80,16 @@ class Reader:
             tuple(instances),
             tuple(self._device_functions()),
             self._program.host_names,
+            self._fibers.architecture_tests,
         )
 
     @cached_property
     def _declarations(self) -> list[Cursor]:
-        return _user_declarations(self._device)
+        return user_declarations(self._device)
+
+    @cached_property
+    def _fibers(self) -> fibers.FiberCheck:
+        return fibers.FiberCheck(self._request, self._texts, self._device)
 
     def _span(self, cursor: Cursor) -> Span:
         span = self._texts.span(cursor.location)
@@ -147,7 +151,7 @@ class Reader:
                 libclang.type_spelling(type_, cursor)
                 for type_ in cursor.type.get_canonical().argument_types()
             ),
-            partial(self._fiber_obstacle, cursor),
+            partial(self._fibers.find_obstacle, cursor),
         )
         try:
             key = naming.lambda_key(self._program, cursor) if by_key else None
@@ -158,25 +162,10 @@ class Reader:
             )
         return replace(instance, kernel=kernel, lambda_key=key)
 
-    def _fiber_obstacle(self, kernel: Cursor) -> Diagnostic | None:
-        reach = fibers.Reach(kernel, partial(_all_device_functions, self._device))
-        host_reach = None
-        if self._device is not self._host:
-            signature = libclang.printed(kernel, is_terse=True)
-            twins = (
-                twin
-                for twin in filter(_is_kernel, _user_declarations(self._host))
-                if libclang.printed(twin, is_terse=True) == signature
-            )
-            host_reach = fibers.Reach(
-                next(twins, kernel), partial(_all_device_functions, self._host)
-            )
-        return fibers.find_obstacle(reach, host_reach, self._texts)
-
     def _device_functions(self) -> Iterator[DeviceFunction]:
         lowered = {_body_position(definition) for definition in self._program.functions}
         for cursor in self._declarations:
-            qualifiers = libclang.annotations(cursor) if cursor.kind in _FREE_FUNCTIONS else {}
+            qualifiers = libclang.annotations(cursor) if cursor.kind in FREE_FUNCTIONS else {}
             if "device" not in qualifiers or "host" in qualifiers:
                 continue
             start, end = cursor.extent.start, cursor.extent.end
@@ -192,37 +181,6 @@ class Reader:
                 is_definition=cursor.is_definition(),
                 is_lowered=_body_position(cursor) in lowered,
             )
-
-
-def _user_declarations(unit: TranslationUnit) -> list[Cursor]:
-    """Those at namespace scope, and every instance of a template that was instantiated."""
-
-    def inside(container: Cursor) -> Iterator[Cursor]:
-        for cursor in container.get_children():
-            if not libclang.is_library(cursor):
-                yield from inside(cursor) if cursor.kind in _CONTAINERS else [cursor]
-
-    return list(dict.fromkeys(inside(unit.cursor)))
-
-
-def _all_device_functions(unit: TranslationUnit) -> list[Cursor]:
-    found = []
-    pending = _user_declarations(unit)
-    while pending:
-        cursor = pending.pop()
-        if cursor.kind in libclang.CLASS_KINDS:
-            pending += cursor.get_children()
-        elif cursor.kind in libclang.FUNCTION_KINDS and "device" in libclang.annotations(cursor):
-            found.append(cursor)
-    return found
-
-
-def _is_kernel(cursor: Cursor) -> bool:
-    return (
-        cursor.kind in _FREE_FUNCTIONS
-        and "global" in libclang.annotations(cursor)
-        and libclang.body_of(cursor) is not None
-    )
 
 
 def _takes_lambda(kernel: Cursor) -> bool:

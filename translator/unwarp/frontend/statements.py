@@ -17,6 +17,7 @@ from unwarp.ir.nodes import (
     Body,
     Call,
     Comment,
+    Const,
     Evaluate,
     Expr,
     If,
@@ -47,6 +48,24 @@ def block(context: Context, compound: Cursor) -> Body:
     if compound.kind != CursorKind.COMPOUND_STMT:
         raise InexpressibleError(expressions.describe(compound))
     return context.collect(lower_all)[0]
+
+
+def as_expression(context: Context, cursor: Cursor) -> Expr:
+    """GNU's ({ ...; value; })."""
+    parts = libclang.children(libclang.children(cursor)[0])
+    type_ = context.type_of(cursor)
+    result = Const(0, VOID) if type_ == VOID else context.declare("result", type_)
+    touched_volatile = context.touches_volatile
+
+    def lower_parts() -> None:
+        for part in parts if type_ == VOID else parts[:-1]:
+            lower(context, part)
+        if type_ != VOID:
+            evaluate(context, partial(objects.initialize, context, result, parts[-1]))
+
+    scoped(context, lower_parts)
+    context.touches_volatile = touched_volatile
+    return result
 
 
 def lower_after(context: Context, position: SourceLocation, cursor: Cursor) -> SourceLocation:
@@ -91,7 +110,7 @@ def evaluate(context: Context, lower_expression: Callable[[], Expr | None]) -> E
     return value
 
 
-def test(context: Context, cursor: Cursor, type_: Type | None = BOOL) -> Expr:
+def controlling_value(context: Context, cursor: Cursor, type_: Type | None = BOOL) -> Expr:
     """The value that controls a statement."""
     value = evaluate(context, partial(expressions.value, context, cursor, type_))
     assert value is not None
@@ -111,8 +130,10 @@ def scoped(context: Context, lower_parts: Callable[[], None]) -> None:
 def lower_header(context: Context, statement: Cursor) -> list[Cursor]:
     """Lowers what precedes the condition of an `if` or a `switch`. Gives the other parts."""
     parts = libclang.children(statement)
-    slots = context.texts.header_slots(statement)
-    if parts[0].kind == CursorKind.DECL_STMT or (slots is not None and len(slots) == 2):
+    has_initializer = context.texts.header_slots(statement) == [True, True]
+    if has_initializer and statement.kind == CursorKind.SWITCH_STMT:  # libclang leaves it out.
+        raise InexpressibleError("a 'switch' with an initializer")
+    if has_initializer or parts[0].kind == CursorKind.DECL_STMT:
         lower(context, parts.pop(0))
     if parts[0].kind == CursorKind.VAR_DECL:
         lower(context, parts.pop(0))
@@ -128,7 +149,7 @@ def _lower(context: Context, cursor: Cursor) -> None:
     match cursor.kind:
         case CursorKind.COMPOUND_STMT:
             context.emit(Scope(Label("block"), block(context, cursor), context.span))
-        case CursorKind.DECL_STMT | CursorKind.VAR_DECL:
+        case CursorKind.DECL_STMT | CursorKind.VAR_DECL | CursorKind.UNEXPOSED_DECL:
             for declaration in _declarations(cursor):
                 evaluate(context, partial(_declare, context, declaration))
         case CursorKind.IF_STMT:
@@ -162,7 +183,7 @@ def _lower(context: Context, cursor: Cursor) -> None:
 
 def _declarations(cursor: Cursor) -> list[Cursor]:
     """Those that make objects. Types, aliases and assertions need no code."""
-    parts = [cursor] if cursor.kind == CursorKind.VAR_DECL else libclang.children(cursor)
+    parts = libclang.children(cursor) if cursor.kind == CursorKind.DECL_STMT else [cursor]
     return [
         part
         for part in parts
@@ -180,7 +201,7 @@ def _declare(context: Context, declaration: Cursor) -> None:
 
 def _if(context: Context, cursor: Cursor) -> None:
     condition, then, *otherwise = lower_header(context, cursor)
-    holds = test(context, condition)
+    holds = controlling_value(context, condition)
     known = constant_value(holds)
     taken = nested(context, then, condition.extent.end) if known != 0 else ()
     skipped = nested(context, otherwise[0], then.extent.end) if otherwise and known != 1 else ()

@@ -1,7 +1,7 @@
 """Lowers `switch` to a run of `if`s, inside a scope that `break` leaves."""
 
 from dataclasses import dataclass, field
-from functools import partial, reduce
+from functools import partial
 
 from clang.cindex import Cursor, CursorKind
 
@@ -23,7 +23,7 @@ class _Section:
 
 def lower(context: Context, cursor: Cursor) -> None:
     selector, compound = statements.lower_header(context, cursor)
-    value = statements.test(context, selector, None)
+    value = statements.controlling_value(context, selector, None)
     assert isinstance(value.type, Number)
     value = context.freeze(build.cast(value, promoted(value.type)), "selector")
     label = Label("switch")
@@ -73,9 +73,9 @@ def _as_conditions(context: Context, sections: list[_Section], value: Expr, labe
     def enters(values: list[Expr | None]) -> Expr:
         if None in values:
             others = [build.binary("!=", value, case) for case in cases if case not in values]
-            return reduce(partial(build.binary, "&&"), others, build.TRUE)
+            return build.join("&&", others, build.TRUE)
         tests = [build.binary("==", value, case) for case in values if case is not None]
-        return reduce(partial(build.binary, "||"), tests, build.FALSE)
+        return build.join("||", tests, build.FALSE)
 
     result: list[Stmt] = []
     reaching: list[Expr | None] = []

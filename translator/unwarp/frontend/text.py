@@ -63,7 +63,7 @@ class Texts:
             return None
         slots, depth = [False], 0
         for token in tokens(keyword.file.data, keyword.end):
-            if token.kind is TokenKind.COMMENT or token.text == b"constexpr" and depth == 0:
+            if token.kind is TokenKind.COMMENT or (token.text == b"constexpr" and depth == 0):
                 continue
             if depth == 0 and token.text != b"(":
                 return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from clang import cindex
 from clang.cindex import Cursor, CursorKind, TypeKind
@@ -11,7 +12,7 @@ from unwarp.frontend import libclang
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.ir import types
 from unwarp.ir.nodes import Expr, Member
-from unwarp.ir.types import Array, Field, Number, Pointer, Record, Type
+from unwarp.ir.types import Array, Bits, Field, Number, Pointer, Record, Type
 
 _SIMPLE_TYPES: dict[TypeKind, Type] = {
     TypeKind.VOID: types.VOID,
@@ -124,7 +125,7 @@ class TypeTable:
         return bool(self._facts[record].declaration.is_anonymous_record_decl())
 
     def is_closure(self, record: Record) -> bool:
-        return self._facts[record].declaration.spelling.startswith("(lambda")
+        return libclang.is_closure(self._facts[record].declaration)
 
     def _convert(self, type_: cindex.Type) -> Type:
         kind = type_.kind
@@ -157,6 +158,7 @@ class TypeTable:
         facts = self._facts[record] = ClassFacts(declaration, list(type_.get_methods()))
         try:
             record.fields = self._lay_out(record, type_)
+            _require_plain_layout(record)
         except InexpressibleError as error:
             facts.opaque_because = error.construct
             record.fields = [Field("bytes", Array(types.BYTE, record.size))]
@@ -177,26 +179,35 @@ class TypeTable:
                 raise InexpressibleError(reason)
             offset = base.get_base_offsetof(facts.declaration) // 8
             fields.append(Field("base", inherited, offset, is_base=True))
-        for cursor in type_.get_fields():
-            if cursor.is_bitfield():
-                raise InexpressibleError("bit-fields")
-            name = self._name_capture(cursor) if self.is_closure(record) else cursor.spelling
-            offset = cursor.get_field_offsetof() // 8
-            member = Field(
-                name if name.isidentifier() else "inner", self.convert(cursor.type), offset
-            )
-            facts.members[member] = cursor
-            fields.append(member)
-        _require_plain_layout(record, fields)
+        for are_bits, group in groupby(type_.get_fields(), key=Cursor.is_bitfield):
+            cursors = list(group)
+            storage = _bit_storage(cursors) if are_bits else None
+            for cursor in cursors:
+                if cursor.spelling or not are_bits:
+                    fields.append(self._field(record, cursor, storage))
+                    facts.members[fields[-1]] = cursor
         return fields
 
+    def _field(self, record: Record, cursor: Cursor, storage: Field | None) -> Field:
+        name = self._name_capture(cursor) if self.is_closure(record) else cursor.spelling
+        start = cursor.get_field_offsetof()
+        bits = None
+        if storage is not None:
+            bits = Bits(storage, start - 8 * storage.offset, cursor.get_bitfield_width())
+        type_ = self.convert(cursor.type)
+        return Field(name if name.isidentifier() else "inner", type_, start // 8, bits=bits)
 
-def _require_plain_layout(record: Record, fields: list[Field]) -> None:
+
+def _bit_storage(run: list[Cursor]) -> Field:
+    start = run[0].get_field_offsetof() // 8
+    end = max(cursor.get_field_offsetof() + cursor.get_bitfield_width() + 7 for cursor in run) // 8
+    return Field("bits", Array(types.BYTE, end - start), start)
+
+
+def _require_plain_layout(record: Record) -> None:
     """A mirror struct can pad its fields, but not pack or overlap them."""
     end = 0
-    for member in fields:
-        if not member.takes_space:
-            continue
+    for member in record.stored_fields:
         alignment = types.alignment_of(member.type)
         if member.offset % alignment or record.alignment < alignment:
             raise InexpressibleError("packed fields")
@@ -207,7 +218,7 @@ def _require_plain_layout(record: Record, fields: list[Field]) -> None:
 
 def _record_name(declaration: Cursor) -> str:
     name: str = declaration.spelling
-    if name.startswith("(lambda"):
+    if libclang.is_closure(declaration):
         return "Lambda"
     if not name.isidentifier():
         return "Unnamed"

@@ -4,6 +4,7 @@ from clang.cindex import Cursor, CursorKind, StorageClass
 
 from unwarp.frontend import expressions, initializers, libclang, objects
 from unwarp.frontend.context import Context
+from unwarp.frontend.demangling import demangled
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.type_table import is_reference
 from unwarp.ir import build
@@ -50,7 +51,7 @@ def refer(context: Context, cursor: Cursor) -> Expr:
     if is_enumerator or _is_constant(declaration):
         if folded := expressions.constant(context, cursor, declaration.spelling):
             return folded
-    if declaration.kind != CursorKind.VAR_DECL:
+    if declaration.kind != CursorKind.VAR_DECL and not is_static:
         raise InexpressibleError(f"'{declaration.spelling}', which is not a plain variable")
     if declaration.canonical not in context.program.statics:
         context.program.statics[declaration.canonical] = _static_symbol(context, declaration)
@@ -177,5 +178,15 @@ def _static_symbol(context: Context, declaration: Cursor) -> Symbol:
             )
         )
     symbol = Symbol(name, type_, Storage.GLOBAL)
-    context.program.host_names[symbol] = libclang.qualified_name(declaration)
+    context.program.host_names[symbol] = _host_name(declaration)
     return symbol
+
+
+def _host_name(variable: Cursor) -> str:
+    if variable.kind == CursorKind.VAR_DECL:
+        return libclang.qualified_name(variable)
+    # libclang shows a variable template's arguments nowhere but in the mangled name.
+    name = demangled(variable.mangled_name)
+    if name is None:
+        raise InexpressibleError(f"the variable template '{variable.spelling}'")
+    return name

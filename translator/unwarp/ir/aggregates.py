@@ -64,7 +64,7 @@ def copy(target: Expr, source: Expr | None, span: Span) -> Body:
     match target.type:
         case Record(is_union=True):
             return copy_part(_as_words)
-        case Record(fields=fields):
+        case Record(stored_fields=fields):
             return tuple(
                 stmt
                 for member in fields

@@ -1,6 +1,7 @@
 """Makes expressions in their simplest form, with the right types."""
 
 import struct
+from collections.abc import Iterable
 
 from unwarp.ir.nodes import (
     AddressOf,
@@ -93,6 +94,14 @@ def binary(operator: str, left: Expr, right: Expr) -> Expr:
         if neutral in (left, right):
             return right if left == neutral else left
     return Binary(operator, left, right, BOOL if operator in COMPARISONS else left.type)
+
+
+def join(operator: str, operands: Iterable[Expr], if_empty: Expr) -> Expr:
+    """a + b + c, for any operator."""
+    result = None
+    for operand in operands:
+        result = operand if result is None else binary(operator, result, operand)
+    return result or if_empty
 
 
 def negate(condition: Expr) -> Expr:

@@ -15,6 +15,8 @@ from typing import TypeAlias
 from unwarp.ir.types import CHAR, UINT, Field, Pointer, Type
 from unwarp.source.files import Span
 
+_CHARACTERS = Pointer(CHAR)
+
 
 class Storage(Enum):
     LOCAL = auto()  # One for each thread.
@@ -95,7 +97,7 @@ class String:
     """The address of a string literal's first character."""
 
     value: bytes
-    type: Type = Pointer(CHAR)
+    type: Type = _CHARACTERS
 
 
 @dataclass(frozen=True, slots=True)

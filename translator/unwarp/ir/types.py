@@ -42,12 +42,22 @@ class Array:
     count: int | None
 
 
+@dataclass(frozen=True, slots=True)
+class Bits:
+    """Where a bit-field lies in an array of bytes that it shares with its neighbours."""
+
+    storage: Field
+    start: int
+    width: int
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Field:
     name: str
     type: Type
     offset: int = 0
     is_base: bool = False
+    bits: Bits | None = None  # Only the front end sees bit-fields.
 
     @property
     def takes_space(self) -> bool:
@@ -65,6 +75,12 @@ class Record:
     is_union: bool = False
     is_builtin: bool = False  # The runtime's headers define it, as they do float4.
     fields: list[Field] = field(default_factory=list, repr=False)
+
+    @property
+    def stored_fields(self) -> list[Field]:
+        """What lies in memory: no empty bases, and bytes in place of bit-fields."""
+        stored = (member.bits.storage if member.bits else member for member in self.fields)
+        return [member for member in dict.fromkeys(stored) if member.takes_space]
 
 
 @dataclass(frozen=True, slots=True)

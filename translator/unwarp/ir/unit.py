@@ -8,6 +8,8 @@ from unwarp.ir.nodes import Kernel, Symbol
 from unwarp.source.diagnostics import Diagnostic
 from unwarp.source.files import SourceFile, Span
 
+FIBER_ARCHITECTURE = b"UNWARP_CUDA_ARCH"  # The runtime defines it.
+
 
 @dataclass(frozen=True, slots=True)
 class Extent:
@@ -117,3 +119,5 @@ class Unit:
     instances: tuple[KernelInstance, ...] = ()
     device_functions: tuple[DeviceFunction, ...] = ()
     host_names: Mapping[Symbol, str] = field(default_factory=dict)  # Of each global variable.
+    # Where __CUDA_ARCH__ has to become FIBER_ARCHITECTURE, if any kernel runs on fibers.
+    find_architecture_tests: Callable[[], list[Extent]] = list

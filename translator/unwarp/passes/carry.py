@@ -1,6 +1,6 @@
 """Finds the variables that threads must keep from one phase to another.
 
-phase { int v = a; }  phase { b = v; }   ->   phase carrying v { v = a; }  phase carrying v { b = v; }
+phase { int v = a; }  phase { b = v; }   ->   phase(v) { v = a; }  phase(v) { b = v; }
 
 A variable that every phase sets before reading is declared afresh in each.
 """

@@ -6,6 +6,7 @@ x = f(a);   ->   int x; { int p = a; ...; x = result; }
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from unwarp.ir import walk
 from unwarp.ir.nodes import (
@@ -35,6 +36,20 @@ _MOST_UNANNOUNCED = 3  # A comment on where so few statements came from would on
 
 def inline_calls(body: Body) -> Body:
     return tuple(new for stmt in body for new in _inline(stmt))
+
+
+def inlined_size(body: Body) -> int:
+    """How many statements `inline_calls` would give. It can grow exponentially."""
+
+    @cache
+    def of_function(function: Function) -> int:
+        return 0 if function.is_pure else of_body(function.body)
+
+    def of_body(inner: Body) -> int:
+        callees = (call.callee for call in walk.calls(inner) if isinstance(call.callee, Function))
+        return sum(1 for _ in walk.statements(inner)) + sum(map(of_function, callees))
+
+    return of_body(body)
 
 
 def _inline(stmt: Stmt) -> Iterator[Stmt]:

@@ -9,7 +9,6 @@ keeps a flag, and sits out the phases until the flag's construct ends.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial, reduce
 
 from unwarp.analysis.uniformity import Shape, Uniformity
 from unwarp.ir import build, walk
@@ -120,7 +119,7 @@ class _Builder:
     def _for_threads(self, stmt: Stmt) -> None:
         guards = self._live_guards()
         if guards and not self._phase:
-            takes_part = reduce(partial(build.binary, "&&"), guards)
+            takes_part = build.join("&&", guards, build.TRUE)
             leave = Jump(self._label, stmt.span)
             self._phase.append(If(build.negate(takes_part), (leave,), (), stmt.span))
         self._phase += [*self._comments, *walk.rewrite((stmt,), self._clear_flag)]

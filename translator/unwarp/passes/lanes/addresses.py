@@ -5,7 +5,6 @@ That is what lets a[row][x] become one vector move when x is consecutive.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
 from math import gcd
 
 from unwarp.ir import build
@@ -127,6 +126,6 @@ def _sum(terms: tuple[Term, ...], unit: int, type_: Number) -> Expr:
             products.append(
                 index if factor == 1 else build.binary("*", index, Const(factor, type_))
             )
-    if constant or not products:
+    if constant:
         products.append(Const(constant, type_))
-    return reduce(lambda left, right: build.binary("+", left, right), products)
+    return build.join("+", products, build.zero(type_))

@@ -128,7 +128,8 @@ class _BlockLowering:
     def _phase(self, phase: Phase) -> Iterator[Stmt]:
         span = phase.span
         gang, active = Var(build.temporary("gang", AUTO)), Var(build.temporary("active", MASK))
-        masks = Masks(self._values, frozenset(phase.carried))
+        has_absentees = walk.jumps_to(phase.body, (phase.label, False))
+        masks = Masks(self._values, frozenset(phase.carried if has_absentees else ()))
         body = masks.under(active, phase.label, phase.body)
         mentioned = set(walk.mentioned_symbols(body))
         known = {

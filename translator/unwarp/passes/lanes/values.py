@@ -115,7 +115,7 @@ class Values:
                 return _binary(expr, operands[0], operands[1], type_)
             case Cast():
                 return _cast(expr, operands[0], type_)
-        return _select(*operands, type_)
+        return _select(operands[0], operands[1], operands[2], type_)
 
     def assign(self, place: Expr, value: Expr, span: Span, *, may_overwrite: bool) -> Stmt:
         """`may_overwrite` is whether idle lanes are known not to need a local's old value."""

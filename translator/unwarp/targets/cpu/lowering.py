@@ -11,6 +11,7 @@ from unwarp.ir.unit import Fallback
 from unwarp.ir.verify import Stage, verify
 from unwarp.passes.carry import carry_across_phases
 from unwarp.passes.dead_code import remove_dead_code
+from unwarp.passes.inline import inlined_size
 from unwarp.passes.lanes.blocks import ROWS, WARPS, run_in_gangs, static_variables
 from unwarp.passes.lanes.functions import Clones
 from unwarp.passes.phases import form_phases
@@ -20,6 +21,7 @@ from unwarp.passes.tidy_control import tidy_control
 WARP_WIDTH = 32
 ROW_WIDTH = 16  # Blocks with rows are most often 16 threads across.
 _MOST_THREADS = 1024
+_MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Lowering:
         self.clones = {WARP_WIDTH: Clones(), ROW_WIDTH: Clones()}
 
     def lower(self, kernel: Kernel) -> CpuKernel | Fallback:
+        if inlined_size(kernel.body) > _MOST_STATEMENTS:
+            return Fallback(f"over {_MOST_STATEMENTS:,} statements, once inlined", kernel.span)
         kernel = simplify_kernel(kernel)
         if loop := find_spin_wait(kernel.body):
             return Fallback("a loop that waits for another thread", loop.span)
