@@ -12,6 +12,7 @@ from unwarp.ir.nodes import (
     Barrier,
     Body,
     Builtin,
+    Call,
     If,
     Loop,
     Role,
@@ -56,15 +57,19 @@ def _makes_progress(loop: Loop) -> bool:
     atomics = [call for call in walk.calls([loop]) if call.role is Role.ATOMIC]
     if len(atomics) > 1 or any(isinstance(stmt, Barrier) or _stores(stmt) for stmt in inside):
         return True
-    if atomics and not atomics[0].callee.name.startswith(("atomicCAS", "atomicExch")):
-        if not is_zero(atomics[0].arguments[1]):
-            return True
+    if atomics and _accumulates(atomics[0]):
+        return True
     sources: dict[Symbol | None, set[Symbol]] = defaultdict(set)
     for stmt in inside:  # None stands for the conditions.
         written = written_symbol(stmt) or walk.declared_symbol(stmt)
         if written or isinstance(stmt, If | Loop):
             sources[written].update(walk.symbols_in(read_expressions(stmt)))
     return any(symbol in _feeding(symbol, sources) for symbol in _feeding(None, sources))
+
+
+def _accumulates(atomic: Call) -> bool:
+    swaps = atomic.callee.name.startswith(("atomicCAS", "atomicExch"))
+    return not swaps and not is_zero(atomic.arguments[1])
 
 
 def _stores(stmt: Stmt) -> bool:

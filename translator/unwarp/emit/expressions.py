@@ -44,16 +44,14 @@ class ExpressionPrinter:
                 return text
             case Var(symbol):
                 return names[symbol]
-            case Index(base, position):
-                if is_zero(position) and isinstance(expr.type, Array):
-                    if isinstance(base.type, Pointer):
-                        return f"(*{self._operand(base)})"
+            case Index(base, position, type_):
+                if _is_pointee(expr) and isinstance(type_, Array):
+                    return f"(*{self._operand(base)})"
                 return f"{self._postfixed(base)}[{self.print(position)}]"
             case Member(base, member):
                 name = names.get(member, member.name)
-                if isinstance(base, Index) and isinstance(base.base.type, Pointer):
-                    if is_zero(base.index):
-                        return f"{self._postfixed(base.base)}->{name}"
+                if isinstance(base, Index) and _is_pointee(base):
+                    return f"{self._postfixed(base.base)}->{name}"
                 return f"{self._postfixed(base)}.{name}"
             case AddressOf(place):
                 if isinstance(place, Index) and is_zero(place.index):
@@ -125,6 +123,10 @@ class ExpressionPrinter:
 
     def _library_name(self, name: str) -> str:
         return f"{self._library_namespace}::{name}" if self._names.hides(name) else name
+
+
+def _is_pointee(place: Index) -> bool:
+    return isinstance(place.base.type, Pointer) and is_zero(place.index)
 
 
 def _reads_plainly(inner: str, outer: str, is_left: bool) -> bool:

@@ -199,9 +199,9 @@ class FunctionPrinter:
     def _if(self, branch: If, before: str) -> None:
         out = self._out
         head = f"{before}if ({self._print(branch.condition)})"
-        if not before and not branch.otherwise and len(branch.then) == 1:
-            if isinstance(branch.then[0], Jump | Return):
-                out.code(f"{head} {self._simple(branch.then[0])};", branch.span)
+        match branch.then:
+            case (Jump() | Return() as leave,) if not before and not branch.otherwise:
+                out.code(f"{head} {self._simple(leave)};", branch.span)
                 return
         out.code(f"{head} {{", branch.span)
         self._block(branch.then)

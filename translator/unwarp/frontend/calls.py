@@ -52,14 +52,13 @@ def lower(context: Context, cursor: Cursor, result: Expr | None = None) -> Expr:
     def this() -> Expr:
         return casts.to_class(context, receiver(), owner)
 
-    if callee.spelling == "operator=":  # The right side is evaluated first.
-        if callee.is_default_method() and objects.is_trivially_copyable(
-            context, owner, by_assignment=True
-        ):
-            source = context.freeze_address(expressions.place(context, arguments[0]))
-            target = context.freeze_address(this())
-            objects.copy(context, target, source)
-            return target
+    is_memberwise = callee.spelling == "operator=" and callee.is_default_method()
+    if is_memberwise and objects.is_trivially_copyable(context, owner, by_assignment=True):
+        # The right side is evaluated first.
+        source = context.freeze_address(expressions.place(context, arguments[0]))
+        target = context.freeze_address(this())
+        objects.copy(context, target, source)
+        return target
     return call(context, callee, arguments, this=this, result=result)
 
 

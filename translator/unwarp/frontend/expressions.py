@@ -215,10 +215,10 @@ def _unexposed(context: Context, cursor: Cursor, as_place: bool) -> Expr:
     type_ = context.type_of(cursor)
     inner = wrapped(cursor)
     if inner is None:  # T(), offsetof, a type trait...
-        if isinstance(type_, Pointer) and not libclang.expression_children(cursor):
-            if any(child.kind == CursorKind.TYPE_REF for child in cursor.get_children()):
-                return build.zero(type_)
-        if type_ == VOID and not libclang.children(cursor):
+        parts = [child.kind for child in cursor.get_children()]
+        if isinstance(type_, Pointer) and parts and all(kind.is_reference() for kind in parts):
+            return build.zero(type_)
+        if type_ == VOID and not parts:
             return Const(0, VOID)
         return _required_constant(context, cursor)
     if isinstance(type_, Record):

@@ -17,6 +17,7 @@ from unwarp.source.edits import Edit, apply_edits
 from unwarp.source.lexing import tokens
 
 _ARCHITECTURE = b"__CUDA_ARCH__"
+_ACCESSES = (CursorKind.ARRAY_SUBSCRIPT_EXPR, CursorKind.UNARY_OPERATOR)
 _REFERENCES = (CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind.CALL_EXPR)
 
 
@@ -121,8 +122,7 @@ def _definitions_used(
         if cursor.kind == CursorKind.CALL_EXPR and (not is_function or used.is_virtual_method()):
             yield from candidates()  # It could be any of them.
         elif is_function or (used is not None and libclang.has_static_storage(used)):
-            if (definition := used.get_definition()) is not None:
-                yield definition
+            yield from filter(None, [used.get_definition()])
 
 
 def _unportable_construct(reach: _Reach, texts: Texts) -> Diagnostic | None:
@@ -139,9 +139,8 @@ def _unportable_construct(reach: _Reach, texts: Texts) -> Diagnostic | None:
             )
         if cursor.kind == CursorKind.DECL_REF_EXPR and cursor.referenced is not None:
             uses_shared = uses_shared or "shared" in libclang.annotations(cursor.referenced)
-        if cursor.kind in (CursorKind.ARRAY_SUBSCRIPT_EXPR, CursorKind.UNARY_OPERATOR):
-            if cursor.type.get_canonical().is_volatile_qualified():
-                volatile = volatile or cursor
+        if cursor.kind in _ACCESSES and cursor.type.get_canonical().is_volatile_qualified():
+            volatile = volatile or cursor
     if uses_shared and volatile is not None:
         return Diagnostic(
             "unsupported-lockstep",

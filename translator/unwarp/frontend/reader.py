@@ -170,9 +170,9 @@ class Reader:
                 continue
             start, end = cursor.extent.start, cursor.extent.end
             file = self._texts.file(start.file.name)
-            if cursor.specialized_template is not None and cursor.kind == CursorKind.FUNCTION_DECL:
-                if not _EXPLICIT_SPECIALIZATION.match(file.data, start.offset):
-                    continue
+            is_instance = cursor.kind == CursorKind.FUNCTION_DECL and cursor.specialized_template
+            if is_instance and not _EXPLICIT_SPECIALIZATION.match(file.data, start.offset):
+                continue
             comments = self._texts.comments_above(cursor)
             yield DeviceFunction(
                 cursor.spelling,

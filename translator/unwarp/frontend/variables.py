@@ -48,9 +48,9 @@ def refer(context: Context, cursor: Cursor) -> Expr:
     is_enumerator = declaration.kind == CursorKind.ENUM_CONSTANT_DECL
     if not is_static and not is_enumerator and declaration.spelling in context.captures:
         return context.captures[declaration.spelling]
-    if is_enumerator or _is_constant(declaration):
-        if folded := expressions.constant(context, cursor, declaration.spelling):
-            return folded
+    may_fold = is_enumerator or _is_constant(declaration)
+    if may_fold and (folded := expressions.constant(context, cursor, declaration.spelling)):
+        return folded
     if declaration.kind != CursorKind.VAR_DECL and not is_static:
         raise InexpressibleError(f"'{declaration.spelling}', which is not a plain variable")
     if declaration.canonical not in context.program.statics:
@@ -86,10 +86,10 @@ def _declare_scalar(context: Context, declaration: Cursor, source: Cursor) -> No
     effects, value = context.collect(lambda: expressions.value(context, source, type_))
     if _is_constant(declaration):
         is_fixed = not effects and (isinstance(value, Const) or constant_value(value) is not None)
-        if is_fixed or libclang.printed(declaration).startswith("constexpr "):
-            if folded := expressions.constant(context, declaration, name):
-                context.variables[declaration] = folded
-                return
+        is_fixed = is_fixed or libclang.printed(declaration).startswith("constexpr ")
+        if is_fixed and (folded := expressions.constant(context, declaration, name)):
+            context.variables[declaration] = folded
+            return
     symbol = Symbol(name, type_)
     context.emit(*effects, Declare(symbol, value, context.span))
     context.variables[declaration] = Var(symbol)

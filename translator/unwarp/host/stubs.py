@@ -98,9 +98,8 @@ def _name_in_macro(body: Extent) -> str | None:
     if not _drop_group(before, b"(", b")"):
         return None
     end = before[-1].end
-    if before[-1].text != b">" or not _drop_group(before, b"<", b">"):
-        if before[-1].text == b")":  # As in CONCAT(name, _kernel).
-            _drop_group(before, b"(", b")")
+    _drop_group(before, b"<", b">")  # A specialization's arguments.
+    _drop_group(before, b"(", b")")  # As in CONCAT(name, _kernel).
     while len(before) > 3 and [token.text for token in before[-3:-1]] == [b"#", b"#"]:
         del before[-3:]
     # With only `#define NAME` left, the group was the macro's own parameter list.

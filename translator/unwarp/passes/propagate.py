@@ -68,17 +68,16 @@ class _Propagation:
         result: list[Stmt] = []
         for index, old in enumerate(body):
             stmt = walk.map_expressions(old, lambda expr: walk.substitute(expr, self._values))
-            if isinstance(stmt, Declare) and stmt.value is not None and self._is_spare(stmt.symbol):
-                if self._can_move(stmt.symbol, stmt.value, body, index):
-                    self._values[stmt.symbol] = stmt.value
-                    continue
-            result.append(walk.map_bodies(stmt, self.apply))
+            match stmt:
+                case Declare(symbol, value) if value and self._can_move(symbol, value, body, index):
+                    self._values[symbol] = value
+                case _:
+                    result.append(walk.map_bodies(stmt, self.apply))
         return tuple(result)
 
-    def _is_spare(self, symbol: Symbol) -> bool:
-        return symbol.is_temporary and self._usage.is_fixed(symbol) and symbol in self._last_reads
-
     def _can_move(self, symbol: Symbol, value: Expr, body: Body, index: int) -> bool:
+        if not (symbol.is_temporary and self._usage.is_fixed(symbol) and self._usage.reads[symbol]):
+            return False
         start, end = self._positions[body[index]], self._last_reads[symbol]
         is_read_once = self._usage.reads[symbol] == 1 and symbol not in self._read_in_loop
         if isinstance(value, Call) and value.has_effects:

@@ -11,9 +11,9 @@ from unwarp.host.device_functions import remove_ported_functions
 from unwarp.host.editing import Editor
 from unwarp.host.registration import Binding, lambdas_of, registration
 from unwarp.host.stubs import wrap_lambda, write_stub
-from unwarp.inputs import Inputs
 from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent, Fallback, KernelInstance, Unit
-from unwarp.layout import Layout
+from unwarp.pipeline.inputs import Inputs
+from unwarp.pipeline.layout import Layout
 from unwarp.port import HostUnit, Options, Source
 from unwarp.source.files import SourceFile, plain_text
 from unwarp.targets.cpu.lowering import CpuKernel, Lowering

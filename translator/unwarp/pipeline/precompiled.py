@@ -9,7 +9,7 @@ from unwarp.build.cache import Cache, Entry
 from unwarp.build.fingerprints import key_of, own_fingerprint, stamp, stamps_hold
 from unwarp.frontend.parse import Request, precompile
 from unwarp.frontend.reader import Reader
-from unwarp.inputs import Inputs
+from unwarp.pipeline.inputs import Inputs
 
 # Other macros cannot matter to the standard headers, whose own names are reserved.
 _SYSTEM_MACRO = re.compile(r"-[DU](_|NDEBUG|CUDA)")

@@ -1,0 +1,51 @@
+"""Tells the user how each kernel was ported, and which ones could not be."""
+
+from dataclasses import replace
+
+from unwarp.ir.unit import Fallback, KernelInstance
+from unwarp.pipeline.assembly import PortedUnit
+from unwarp.port import Options, PortedKernel
+from unwarp.source.diagnostics import (
+    Diagnostic,
+    Severity,
+    UnsupportedError,
+)
+
+
+def fiber_warnings(ported: list[PortedUnit], options: Options) -> tuple[Diagnostic, ...]:
+    """Raises if a kernel cannot go on fibers after all, or if the user forbids it."""
+    warnings, obstacles = [], []
+    for unit in ported:
+        for instance, outcome in unit.outcomes.items():
+            if isinstance(outcome, Fallback):
+                warnings.append(_fiber_warning(instance, outcome))
+                if obstacle := instance.find_fiber_obstacle():
+                    obstacles.append(obstacle)
+    if options.strict:
+        obstacles = obstacles or [replace(w, severity=Severity.ERROR) for w in warnings]
+    if obstacles:
+        raise UnsupportedError(*dict.fromkeys(obstacles))
+    return tuple(dict.fromkeys(warnings))
+
+
+def _fiber_warning(instance: KernelInstance, fallback: Fallback) -> Diagnostic:
+    if fallback.construct is None:
+        cause, remedy = "as --fibers asks", "leave out --fibers for the tuned path"
+    else:
+        cause = f"because it uses {fallback.construct}"
+        remedy = "do without that for the tuned path; fibers are slow, and do not saturate casts"
+    message = f"'{instance.name}' needs a fiber for each thread, {cause}"
+    return Diagnostic("fiber-fallback", message, remedy, fallback.span, Severity.WARNING)
+
+
+def summaries(ported: list[PortedUnit]) -> tuple[PortedKernel, ...]:
+    found = []
+    for unit in ported:
+        for instance, outcome in unit.outcomes.items():
+            if isinstance(outcome, Fallback):
+                method = f"fibers: uses {outcome.construct}" if outcome.construct else "fibers"
+            else:
+                method = outcome.method
+            on_fibers = isinstance(outcome, Fallback)
+            found.append(PortedKernel(instance.name, instance.definition.span, on_fibers, method))
+    return tuple(dict.fromkeys(found))

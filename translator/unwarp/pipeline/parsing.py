@@ -1,0 +1,58 @@
+"""Parses all of a program's sources, side by side."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+from unwarp.build.cache import Cache, cache_folder
+from unwarp.build.runtime_files import runtime_folder
+from unwarp.frontend.parse import Request
+from unwarp.frontend.reader import Reader
+from unwarp.pipeline.inputs import Inputs
+from unwarp.pipeline.precompiled import make_reader
+from unwarp.port import Options, Source
+
+
+def parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[Reader]:
+    cache = Cache(cache_folder())
+    while True:
+        requests = [
+            Request(
+                inputs.identify(source.path),
+                inputs.is_cuda(source),
+                tuple(inputs.files.values()),
+                source.include_dirs,
+                source.macro_flags,
+                options.standard,
+                runtime_folder() / "include",
+                options.compiler,
+                options.compiler_flags,
+            )
+            for source in sources
+        ]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            readers = list(pool.map(lambda request: make_reader(request, inputs, cache), requests))
+        # Only Clang can follow `#include MACRO`. What it finds there needs rewriting too.
+        has_news = False
+        for source, reader in zip(sources, readers, strict=True):
+            included = sorted(reader.included_files())
+            for path in included:
+                has_news |= inputs.add(path, source.include_dirs)
+            inputs.require_readable(included)
+        if not has_news:
+            break
+    for request, reader in zip(requests, readers, strict=True):
+        if reader.error is not None and (request.is_cuda or not _compiles_anyway(request)):
+            raise reader.error
+    return readers
+
+
+def _compiles_anyway(request: Request) -> bool:
+    """A file without kernels has only to satisfy the host compiler, which may be less strict."""
+    language = ["-x", "c"] if request.is_c else ["-x", "c++", f"-std={request.standard}"]
+    command = [
+        *(*request.compiler, *language, "-fsyntax-only", "-w", *request.compiler_flags),
+        *(*request.macro_flags, *(f"-I{folder}" for folder in request.include_dirs)),
+        *("-isystem", str(request.runtime_include_dir), str(request.path)),
+    ]
+    return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
