@@ -1,5 +1,6 @@
 """Recognises the functions that the device provides, whose bodies are not lowered."""
 
+import re
 from functools import partial
 
 from clang.cindex import Cursor
@@ -20,6 +21,7 @@ from unwarp.frontend.library_names import (
 )
 from unwarp.frontend.type_table import is_reference
 from unwarp.ir import aggregates, build
+from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
     THREAD_EXIT,
     Barrier,
@@ -101,8 +103,11 @@ def _global_function(
     if name == "clock":  # The C library's counts the process's time, not the device's.
         ticks = Call(Intrinsic("clock64", Role.EFFECT, "long long()"), (), LONG_LONG)
         return build.cast(context.call(ticks), result)
+    if name == "__syncwarp":
+        values = [_if_constant(values[0])]
     role = _role(context, callee, name, values)
-    signature = libclang.type_spelling(callee.type, callee).removesuffix(" noexcept")
+    spelling = libclang.type_spelling(callee.type, callee).removesuffix(" noexcept")
+    signature = re.sub(r" (?=[*(])", "", spelling)
     return context.call(Call(Intrinsic(name, role, signature), tuple(values), result))
 
 
@@ -223,6 +228,11 @@ def _barrier(context: Context, name: str, values: list[Expr]) -> Expr:
     return build.cast(build.binary("==" if is_all else "!=", Var(count), build.ZERO), INT)
 
 
+def _if_constant(members: Expr) -> Expr:
+    """In lockstep the active lanes are the members. Only a constant mask tells the passes more."""
+    return _ACTIVE_LANES if constant_value(members) is None else members
+
+
 def _warp_operation(context: Context, name: str, values: list[Expr], result: Type) -> Expr:
     """Gives the old spellings and the _sync ones the same operands."""
     operation = WARP_OPERATIONS[name.removesuffix("_sync")]
@@ -236,7 +246,7 @@ def _warp_operation(context: Context, name: str, values: list[Expr], result: Typ
     if operation == "active_lanes":
         return _ACTIVE_LANES
     if operation.startswith("shuffle"):
-        return exchange(result, members, *operands)
+        return exchange(result, _if_constant(members), *operands)
     if operation == "ballot" or operation.startswith("vote"):
         return exchange(
             UINT if operation == "ballot" else BOOL, members, build.cast(operands[0], BOOL)

@@ -17,7 +17,13 @@ from unwarp.source.files import SourceFile
 
 _FOR_SERIALIZATION = 0x10
 _RESOURCE_DIR = Path(cindex.__file__).parent / "native" / "resource"
-_COMMON_FLAGS = ("-nostdinc", "-Wno-everything", "-ferror-limit=10", "-DUNWARP_PARSING")
+_COMMON_FLAGS = (
+    "-nostdinc",
+    "-Wno-everything",
+    "-fspell-checking",
+    "-ferror-limit=10",
+    "-DUNWARP_PARSING",
+)
 # The CUDA dialect is on only for its grammar, which allows `[=] __device__ (int)`.
 _CUDA_FLAGS = (
     *("-x", "cuda", "--cuda-host-only", "-nocudainc", "-nocudalib"),

@@ -1,6 +1,7 @@
 """Turns Clang's errors into diagnostics, telling wrong code from CUDA that we lack."""
 
 import re
+from difflib import SequenceMatcher
 
 from clang import cindex
 
@@ -11,6 +12,8 @@ from unwarp.source.files import Span
 _MOST_REPORTED = 5
 _MISSING_HEADER = re.compile(r"'(.+?)' file not found")
 _UNKNOWN_NAME = re.compile(r"(?:undeclared identifier|type name|template named|\w+ named) '(\w+)'")
+_SUGGESTION = re.compile(r"did you mean '(\w+)'")
+_TYPO_LIKENESS = 0.94
 _TOO_DEEP = ("nested too deeply", "nesting level exceeded", "exceeded maximum depth")
 _CUDA_HEADER = re.compile(
     r"(thrust|cub|cuda|cooperative_groups|cutlass|nvcuda|nv)/.+"
@@ -64,7 +67,10 @@ def _convert(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
 def _is_cuda_name(name: str, message: str) -> bool:
     if _CUDA_NAME.fullmatch(name) or any(scope in message for scope in _GROUPS):
         return True
-    return bool(re.fullmatch(r"cuda[A-Z]\w+", name)) and "did you mean" not in message
+    # Many of CUDA's real names are also near enough to one of ours for Clang to suggest it.
+    suggested = _SUGGESTION.search(message)
+    is_typo = suggested and SequenceMatcher(None, name, suggested[1]).ratio() >= _TYPO_LIKENESS
+    return bool(re.fullmatch(r"cuda[A-Z]\w+", name)) and not is_typo
 
 
 def inline_assembly(span: Span | None) -> Diagnostic:

@@ -3,8 +3,8 @@
 import operator
 from collections.abc import Callable
 
-from unwarp.ir.nodes import Binary, Cast, Const, Expr, Select, Unary
-from unwarp.ir.types import Number
+from unwarp.ir.nodes import Binary, Cast, Const, Expr, Select, Unary, Var
+from unwarp.ir.types import Number, is_float
 
 _UNARY: dict[str, Callable[[int], int]] = {
     "-": operator.neg,
@@ -45,6 +45,8 @@ def _evaluate(expr: Expr) -> int | None:
         case Select(condition, if_true, if_false):
             holds = constant_value(condition)
             return None if holds is None else constant_value(if_true if holds else if_false)
+        case Binary("==" | "!=" as symbol, Var() as left, right) if left == right:
+            return None if is_float(left.type) else symbol == "=="  # As inlining may leave it.
         case Binary(symbol, left, right):
             return _evaluate_binary(symbol, constant_value(left), constant_value(right))
     return None

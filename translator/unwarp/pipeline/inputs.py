@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from unwarp.port import Source
-from unwarp.source.diagnostics import InvalidInputError
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.files import SourceFile
 from unwarp.source.includes import Include, scan_includes
 from unwarp.source.launches import rewrite_cuda_syntax
@@ -29,6 +29,8 @@ class Inputs:
         self.headers: set[Path] = set()
         self.absent: dict[Path, None] = {}
         for source in sources:
+            for folder in source.include_dirs:
+                _require_unicode(folder)
             self.add(source.path, source.include_dirs)
             self.require_readable([source.path])
 
@@ -89,6 +91,7 @@ class Inputs:
         return {found: self._resolve(file, found, include_dirs) for found in scan_includes(file)}
 
     def _read(self, path: Path) -> bool:
+        _require_unicode(path)
         if path not in self._originals and path not in self._unreadable:
             try:
                 self._originals[path] = read_source(path)
@@ -106,3 +109,13 @@ class Inputs:
                 return self.identify(candidate)
             self.absent[candidate] = None
         return None
+
+
+def _require_unicode(path: Path) -> None:
+    """libclang's binding passes names as UTF-8."""
+    try:
+        str(path).encode()
+    except UnicodeError:
+        cause = f"the path '{path}' is not valid UTF-8"
+        remedy = "rename it, or copy the program to another folder"
+        raise InvalidInputError(Diagnostic("unreadable-path", cause, remedy)) from None

@@ -258,6 +258,8 @@ def _points_to_shared(pointer: Expr) -> bool:
 
 def _binary(original: Binary, left: Expr, right: Expr, type_: Type) -> Expr:
     operator = original.operator
+    if type_ == BOOL and (known := constant_value(original)) is not None:
+        return Const(known, BOOL)
     if isinstance(type_, Library):
         return Binary(_LANEWISE_OPERATORS.get(operator, operator), left, right, type_)
     if operator in _GUARDED_OPERATORS and is_integer(type_):

@@ -1,0 +1,110 @@
+"""Whole programs that check their own results."""
+
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).parents[1]
+PROGRAMS = sorted([*TESTS.glob("conformance/*/*.cu"), *TESTS.glob("programs/*.cu")])
+EXAMPLES = sorted(TESTS.parent.glob("examples/*.cu"))
+
+
+@pytest.mark.parametrize("lanes", ["native", "plain"])
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
+def test_program_passes_on_the_tuned_path(unwarp, program, lanes):
+    result = unwarp("run", program, "--strict", "--lanes", lanes)
+    assert (result.stdout, result.stderr, result.returncode) == ("PASS\n", "", 0)
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_example_checks_out(unwarp, example):
+    result = unwarp("run", example, "--strict")
+    assert (result.stderr, result.returncode) == ("", 0)
+    assert result.stdout.endswith("matches the host\n")
+
+
+def test_several_sources_share_headers_and_kernels(unwarp, write):
+    write(
+        {
+            "include/fill.cuh": """#pragma once
+                #include "../shared/value.h"
+                template <class T> __global__ void fill(T* p) { p[threadIdx.x] = VALUE; }
+                static __device__ int own;
+                static __global__ void add_own(int* p) { p[threadIdx.x] += own; }""",
+            "shared/value.h": "#define VALUE (BASE + 1)\n",
+            "lib/scale.cu": """#include <fill.cuh>
+                template <int By> __global__ void scale(int* p) { p[threadIdx.x] *= By; }
+                template <int By> void run_scale(int* p) {
+                  const int ten = 10;
+                  cudaMemcpyToSymbol(own, &ten, sizeof ten);
+                  fill<<<1, 4>>>(p), add_own<<<1, 4>>>(p), scale<By><<<1, 4>>>(p);
+                }
+                template void run_scale<3>(int*);""",
+            "lib/old.c": """#include <cuda_runtime.h>
+                int* allocate() { int* new; cudaMallocManaged((void**)&new, 16, 1); return new; }""",
+            "lib/scale.cpp": """#include <cstdio>
+                void show(int value) { printf("%d\\n", value); }""",
+            "main.cu": """#define HEADER "fill.cuh"
+                #include HEADER
+                extern "C" int* allocate();
+                void show(int);
+                template <int By> void run_scale(int*);
+                int main() {
+                  int* p = allocate();
+                  run_scale<3>(p), add_own<<<1, 4>>>(p), cudaDeviceSynchronize(), show(p[3]);
+                  fill<<<1, 4>>>(p), cudaDeviceSynchronize(), show(p[3]);
+                }""",
+        }
+    )
+    sources = "main.cu", "lib/scale.cu", "lib/scale.cpp", "lib/old.c"
+    result = unwarp("run", *sources, "-I", "include", "-DBASE=4", "--strict")
+    assert (result.stdout, result.stderr) == ("45\n5\n", "")
+
+
+def test_device_printf_and_assert(unwarp, write):
+    write(
+        {
+            "k.cu": """#include <cassert>
+                __global__ void check(int limit) {
+                  assert(threadIdx.x < limit);
+                  printf("%s %d %.1f %c%%\\n", threadIdx.x ? "odd" : "even", 7, 0.5f, 'a');
+                }
+                int main() {
+                  check<<<1, 3>>>(2);
+                  puts(cudaGetErrorName(cudaDeviceSynchronize()));
+                }"""
+        }
+    )
+    result = unwarp("run", "k.cu", "--strict")
+    assert result.stdout == "even 7 0.5 a%\nodd 7 0.5 a%\ncudaErrorAssert\n"
+    assert "k.cu:3" in result.stderr
+    assert "thread: [2,0,0]" in result.stderr
+    assert "threadIdx.x < limit" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("meeting", "code"),
+    [
+        ("__syncthreads()", "barrier-divergence"),
+        ("*p = __shfl_sync(0xffffffff, *p, 0)", "warp-divergence"),
+        ("__syncwarp()", "warp-divergence"),
+    ],
+)
+def test_meeting_across_arms_stops_only_when_threads_part(unwarp, write, meeting, code):
+    write(
+        {
+            "k.cu": f"""__global__ void split(int* all, int first) {{
+                  int* p = all + threadIdx.x;
+                  if (threadIdx.x < first) {{ *p = 1; {meeting}; }} else {{ {meeting}; *p += 2; }}
+                }}
+                int main() {{
+                  int* p;
+                  cudaMalloc(&p, 128);
+                  split<<<1, 32>>>(p, 32), cudaDeviceSynchronize(), puts("together");
+                  split<<<1, 32>>>(p, 5), cudaDeviceSynchronize(), puts("apart");
+                }}"""
+        }
+    )
+    result = unwarp("run", "k.cu", "--strict")
+    assert (result.stdout, result.returncode) == ("together\n", 1)
+    assert result.stderr.startswith(f"k.cu:3:19: error[{code}]")

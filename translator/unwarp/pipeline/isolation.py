@@ -1,0 +1,71 @@
+"""Runs a translation in a process of its own, because absurd nesting can crash Clang."""
+
+import multiprocessing
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+
+from unwarp.port import Port
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError, PortError
+
+Progress = Callable[[str], None]
+
+PARSING = "Parsing"
+# Long chains of `+` or `else if` are deep trees, and we walk trees recursively.
+_RECURSION_LIMIT = 20_000
+_STACK_BYTES = 512 << 20
+
+
+def run_isolated(work: Callable[[Progress], Port], progress: Progress) -> Port:
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_in_child, args=(work, sender))
+    child.start()
+    sender.close()
+    step = None
+    try:
+        while isinstance(message := receiver.recv(), str):
+            progress(step := message)
+    except EOFError:
+        child.join()
+        if step == PARSING and child.exitcode in (-signal.SIGSEGV, -signal.SIGBUS):
+            raise InvalidInputError(too_deep("Clang ran out of stack")) from None
+        raise RuntimeError(f"the translator ended with status {child.exitcode}") from None
+    finally:
+        child.kill()
+        child.join()
+        receiver.close()
+    if isinstance(message, Port):
+        return message
+    kind, arguments = message
+    raise kind(*arguments)
+
+
+def too_deep(cause: str) -> Diagnostic:
+    return Diagnostic(
+        "nesting-too-deep",
+        f"the source nests too deeply: {cause}",
+        "split its longest expression or chain of statements",
+    )
+
+
+def _in_child(work: Callable[[Progress], Port], sender: Connection) -> None:
+    def report() -> None:
+        try:
+            sender.send(work(sender.send))
+        except PortError as error:
+            sender.send((type(error), error.diagnostics))
+        except BrokenPipeError:
+            pass  # The parent was killed.
+        except Exception:
+            sender.send((RuntimeError, (f"the translator failed:\n{traceback.format_exc()}",)))
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what an interrupt does.
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    threading.stack_size(_STACK_BYTES)
+    worker = threading.Thread(target=report)
+    worker.start()
+    worker.join()
