@@ -4,7 +4,7 @@ VENV ?= .venv
 WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(max(os.cpu_count() or 2, 2), 8))')
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint bench
 
 demo: $(VENV)/installed
 	"$(BIN)/unwarp" port examples/reduce.cu -o build/reduce-cpu
@@ -19,6 +19,9 @@ lint: $(VENV)/installed-dev
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
+
+bench: $(VENV)/installed
+	"$(BIN)/python" benchmarks/measure.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv "$(VENV)"

@@ -97,7 +97,7 @@ class Scope:
     def fresh(self, stem: str) -> str:
         return f"{stem}{next(self.serials)}"
 
-    def nested(self, level: Level = Level.BLOCK, **changes: Any) -> Scope:  # noqa: ANN401
+    def nested(self, level: Level = Level.BLOCK, **changes: Any) -> Scope:
         defaults = {"variables": list(self.variables), "depth": self.depth + 1}
         return replace(self, level=max(self.level, level), **(defaults | changes))
 

@@ -66,7 +66,7 @@ def test_strict_makes_a_fallback_an_error(unwarp, write, tmp_path):
     ("text", "construct"),
     [
         ("__device__ void f(int* p) { if (--*p) f(p); }", "the recursive function 'f'"),
-        ("__device__ void f(int* p);", "'f', which is defined in another file"),
+        ("__device__ void f(int* p);", "'f', whose definition is not among the sources"),
         ("__device__ void (*f)(int*);", "a call through a function pointer"),
         ("__device__ void f(int* p) { static int n; *p = ++n; }", "the static variable 'n'"),
         ("__device__ void f(int* p) { switch (++*p; *p) { case 1: *p = 0; } }", "a 'switch' with"),

@@ -41,7 +41,7 @@ def test_several_sources_share_headers_and_kernels(unwarp, write):
                 }
                 template void run_scale<3>(int*);""",
             "lib/old.c": """#include <cuda_runtime.h>
-                int* allocate() { int* new; cudaMallocManaged((void**)&new, 16, 1); return new; }""",
+                int* allocate() { void* new; cudaMallocManaged(&new, 16, 1); return new; }""",
             "lib/scale.cpp": """#include <cstdio>
                 void show(int value) { printf("%d\\n", value); }""",
             "main.cu": """#define HEADER "fill.cuh"
@@ -59,6 +59,39 @@ def test_several_sources_share_headers_and_kernels(unwarp, write):
     sources = "main.cu", "lib/scale.cu", "lib/scale.cpp", "lib/old.c"
     result = unwarp("run", *sources, "-I", "include", "-DBASE=4", "--strict")
     assert (result.stdout, result.stderr) == ("45\n5\n", "")
+
+
+def test_device_functions_come_from_other_sources(unwarp, write):
+    write(
+        {
+            "maths.cu": """__device__ float halved(float v) { return v / 2; }
+                __device__ void rotate(float* p) {
+                  const float next = p[(threadIdx.x + 1) % 4];
+                  __syncthreads();
+                  p[threadIdx.x] = halved(next);
+                }
+                __device__ int bias = 100;
+                __device__ float biased(float v) { return v + bias; }""",
+            "main.cu": """__device__ float halved(float), biased(float);
+                __device__ void rotate(float*);
+                __global__ void tuned(float* p) {
+                  p[threadIdx.x] = halved(8 * threadIdx.x);
+                  __syncthreads();
+                  rotate(p);
+                }
+                __global__ void on_fibers(float* p) { *p = biased(*p); }
+                int main() {
+                  float* p;
+                  cudaMallocManaged(&p, 16);
+                  tuned<<<1, 4>>>(p), on_fibers<<<1, 1>>>(p), cudaDeviceSynchronize();
+                  printf("%g %g\\n", p[0], p[2]);
+                }""",
+        }
+    )
+    result = unwarp("run", "main.cu", "maths.cu")
+    assert result.stdout == "102 6\n"
+    assert result.stderr.count("[fiber-fallback]") == 1
+    assert "'on_fibers'" in result.stderr
 
 
 def test_device_printf_and_assert(unwarp, write):

@@ -9,8 +9,9 @@
 
 namespace unwarp {
 
-template <long long Value>
-struct Constant {};
+// A template's value argument as a type, the same one however the value is spelled.
+template <auto Value>
+using Constant = std::integral_constant<long long, static_cast<long long>(Value)>;
 
 template <int Number, class... Context>
 struct LambdaSite {};

@@ -136,7 +136,7 @@ def _expanded(context: Context, function: Function, values: list[Expr]) -> Expr 
     """The formula of a one-line function, where a call would only hide it: the standard
     library's wrappers, and index arithmetic, which has to be seen to be contiguous."""
     code = walk.without_comments(function.body)
-    if not function.is_pure or function in context.program.recursive or len(code) != 1:
+    if not function.is_pure or function in context.program.linkage.recursive or len(code) != 1:
         return None
     formula = code[0].value if isinstance(code[0], Return) else None
     if formula is None or not (function.is_library or _is_index_arithmetic(formula)):

@@ -1,8 +1,7 @@
 """Decides whether a kernel's original text, built by the host compiler, would do as on a GPU."""
 
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from clang.cindex import Cursor, CursorKind, TranslationUnit
 
@@ -10,6 +9,7 @@ from unwarp.frontend import libclang
 from unwarp.frontend.declarations import device_functions, is_kernel, user_declarations
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import inline_assembly
+from unwarp.frontend.program import Program
 from unwarp.frontend.text import Texts
 from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent
 from unwarp.source.diagnostics import Diagnostic
@@ -25,13 +25,14 @@ class FiberCheck:
     """On fibers, code that only the device runs gets its own stand-in for __CUDA_ARCH__. That is
     not possible in a __host__ __device__ function, nor outside functions."""
 
-    def __init__(self, request: Request, texts: Texts, device: TranslationUnit) -> None:
+    def __init__(self, request: Request, program: Program, device: TranslationUnit) -> None:
         self._request = request
-        self._texts = texts
+        self._program = program
+        self._texts = program.texts
         self._device = device
 
     def find_obstacle(self, kernel: Cursor) -> Diagnostic | None:
-        reach = _Reach(kernel, partial(device_functions, self._device))
+        reach = _Reach(kernel, self._program)
         obstacle = _unportable_construct(reach, self._texts)
         if (
             obstacle is None
@@ -80,26 +81,28 @@ class FiberCheck:
         return parse(replace(self._request, files=files))
 
     def _differs(self, kernel: Cursor, reach: "_Reach") -> bool:
+        if any(found.translation_unit is not self._device for found in reach.definitions):
+            return True  # Another file's functions cannot be compared here.
         signature = libclang.printed(kernel, is_terse=True)
         for twin in filter(is_kernel, user_declarations(self._as_built)):
             if libclang.printed(twin, is_terse=True) == signature:
-                return (
-                    _Reach(twin, partial(device_functions, self._as_built)).text() != reach.text()
-                )
+                return _Reach(twin, self._program).text() != reach.text()
         return True
 
 
 class _Reach:
-    """The user's code that a kernel may run. `candidates` are what an indirect call may reach."""
+    """The user's code that a kernel may run."""
 
-    def __init__(self, kernel: Cursor, candidates: Callable[[], Sequence[Cursor]]) -> None:
+    def __init__(self, kernel: Cursor, program: Program) -> None:
+        self._program = program
+        self._unit = kernel.translation_unit
         self.definitions = {kernel: None}
         self.cursors: list[Cursor] = []
         pending = [kernel]
         while pending:
             for cursor in libclang.descendants(pending.pop()):
                 self.cursors.append(cursor)
-                for found in _definitions_used(cursor, candidates):
+                for found in self._used_by(cursor):
                     if found not in self.definitions and not libclang.is_library(found):
                         self.definitions[found] = None
                         pending.append(found)
@@ -107,22 +110,26 @@ class _Reach:
     def text(self) -> set[str]:
         return {libclang.printed(definition) for definition in self.definitions}
 
+    @cached_property
+    def _indirect_callees(self) -> list[Cursor]:
+        return device_functions(self._unit)
 
-def _definitions_used(
-    cursor: Cursor, candidates: Callable[[], Sequence[Cursor]]
-) -> Iterator[Cursor]:
-    if cursor.kind == CursorKind.CXX_DELETE_EXPR:
-        yield from candidates()
-    elif cursor.kind == CursorKind.VAR_DECL:
-        methods = cursor.type.get_canonical().get_methods()
-        yield from (method for method in methods if method.kind == CursorKind.DESTRUCTOR)
-    elif cursor.kind in _REFERENCES:
-        used = cursor.referenced
+    def _used_by(self, cursor: Cursor) -> list[Cursor]:
+        if cursor.kind == CursorKind.CXX_DELETE_EXPR:
+            return self._indirect_callees
+        if cursor.kind == CursorKind.VAR_DECL:
+            methods = cursor.type.get_canonical().get_methods()
+            return [method for method in methods if method.kind == CursorKind.DESTRUCTOR]
+        used = cursor.referenced if cursor.kind in _REFERENCES else None
         is_function = used is not None and used.kind in libclang.FUNCTION_KINDS
-        if cursor.kind == CursorKind.CALL_EXPR and (not is_function or used.is_virtual_method()):
-            yield from candidates()  # It could be any of them.
-        elif is_function or (used is not None and libclang.has_static_storage(used)):
-            yield from filter(None, [used.get_definition()])
+        if cursor.kind == CursorKind.CALL_EXPR and (
+            not is_function or libclang.is_virtual_call(cursor)
+        ):
+            return self._indirect_callees
+        if not is_function and (used is None or not libclang.has_static_storage(used)):
+            return []
+        found = self._program.find_definition(used)
+        return [found[1]] if found else []
 
 
 def _unportable_construct(reach: _Reach, texts: Texts) -> Diagnostic | None:

@@ -17,20 +17,21 @@ from unwarp.ir.nodes import (
     Function,
     Kernel,
     Member,
+    Return,
     Role,
     Scope,
     Storage,
     Symbol,
     Var,
 )
-from unwarp.ir.types import VOID, Number, Pointer, Record, Type
+from unwarp.ir.types import VOID, Number, Pointer, Record, Type, innermost
 from unwarp.source.files import Span
 
 
 def lower_kernel(program: Program, definition: Cursor, span: Span) -> Kernel:
     context = Context(program, definition, span)
     context.is_kernel = True
-    finished = len(program.functions)
+    finished = len(program.linkage.functions)
     try:
         parameters = []
         for declaration in libclang.arguments(definition):
@@ -41,9 +42,9 @@ def lower_kernel(program: Program, definition: Cursor, span: Span) -> Kernel:
             context.variables[declaration] = Var(parameters[-1])
         body = _lower_body(context)
     except InexpressibleError:
-        while len(program.functions) > finished:  # The new ones may call those that failed.
-            program.functions.popitem()
-        program.unfinished.clear()
+        while len(program.linkage.functions) > finished:  # The new ones may call those that failed.
+            program.linkage.functions.popitem()
+        program.linkage.unfinished.clear()
         raise
     return Kernel(
         definition.spelling,
@@ -64,21 +65,42 @@ def _max_threads(definition: Cursor) -> int | None:
 
 def lower_function(caller: Context, declaration: Cursor) -> Function:
     """Its parameters are `this`, those declared, and then the place of a returned object."""
-    program = caller.program
-    definition = declaration.get_definition()
-    if definition is None or libclang.body_of(definition) is None:
-        raise InexpressibleError(f"'{declaration.spelling}', which is defined in another file")
+    name = declaration.spelling
+    found = caller.program.find_definition(declaration)
+    if found is None or libclang.body_of(found[1]) is None:
+        raise InexpressibleError(f"'{name}', whose definition is not among the sources")
+    program, definition = found
     if definition.type.is_function_variadic():
-        raise InexpressibleError(f"the variadic function '{definition.spelling}'")
-    if definition in program.functions:
-        function = program.functions[definition]
-        if function in program.unfinished:
-            program.recursive.update(program.unfinished[program.unfinished.index(function) :])
-        return function
+        raise InexpressibleError(f"the variadic function '{name}'")
+    linkage = program.linkage
+    function = linkage.functions.get(definition) or _lower_definition(program, definition, caller)
+    if function in linkage.unfinished:
+        linkage.recursive.update(linkage.unfinished[linkage.unfinished.index(function) :])
+    if program is not caller.program and (tie := _tie_to_file(function)):
+        raise InexpressibleError(f"'{name}', which is defined in another file and {tie}")
+    return function
 
+
+def _tie_to_file(function: Function) -> str | None:
+    """Each file has records of its own, and only its own host code can name its variables."""
+    for type_ in (function.result, *(parameter.type for parameter in function.parameters)):
+        while isinstance(type_ := innermost(type_), Pointer):
+            type_ = type_.target
+        if isinstance(type_, Record):
+            return "takes or gives a class"
+    reached = [function]
+    for caller in reached:
+        if any(symbol.storage is Storage.GLOBAL for symbol in walk.mentioned_symbols(caller.body)):
+            return "uses a global variable"
+        callees = {call.callee: None for call in walk.calls(caller.body)}
+        reached += [c for c in callees if isinstance(c, Function) and c not in reached]
+    return None
+
+
+def _lower_definition(program: Program, definition: Cursor, caller: Context) -> Function:
     context = Context(program, definition, program.texts.span(definition.location) or caller.span)
     parameters, result = _declare_parameters(context)
-    function = program.functions[definition] = Function(
+    function = program.linkage.functions[definition] = Function(
         "lambda" if _is_lambda(definition) else definition.spelling,
         parameters,
         result,
@@ -87,11 +109,13 @@ def lower_function(caller: Context, declaration: Cursor) -> Function:
         is_library=libclang.is_library(definition),
         comments=() if _is_lambda(definition) else program.texts.documentation(definition),
     )
-    program.unfinished.append(function)
+    program.linkage.unfinished.append(function)
     function.body = _lower_body(context)
-    program.unfinished.pop()
+    if result != VOID and walk.falls_through(function.body):  # A GPU would return garbage.
+        function.body += (Return(build.zero(result), context.span),)
+    program.linkage.unfinished.pop()
     function.is_pure = function.is_pure and _computes_only(function.body)
-    if function in program.recursive and not function.is_pure:
+    if function in program.linkage.recursive and not function.is_pure:
         raise InexpressibleError(f"the recursive function '{function.name}'")
     return function
 

@@ -1,4 +1,4 @@
-"""What is shared while one source file's kernels are lowered."""
+"""What is shared while kernels are lowered: within one source file, and among all of them."""
 
 from dataclasses import dataclass, field
 
@@ -10,20 +10,32 @@ from unwarp.ir.nodes import Function, Symbol
 
 
 @dataclass
-class Program:
-    texts: Texts
-    types: TypeTable
+class Linkage:
+    """The device functions of all the files, which may call each other."""
+
+    exports: "dict[str, tuple[Program, Cursor]]" = field(default_factory=dict)  # By Clang's USR.
     functions: dict[Cursor, Function] = field(default_factory=dict)
     unfinished: list[Function] = field(default_factory=list)  # The call stack being lowered.
     recursive: set[Function] = field(default_factory=set)
-    statics: dict[Cursor, Symbol] = field(default_factory=dict)  # Shared, global and tables.
-    host_names: dict[Symbol, str] = field(default_factory=dict)
 
-    @staticmethod
-    def of(texts: Texts) -> "Program":
-        def name_capture(member: Cursor) -> str:
-            """A closure's field has no name, but it is located at what it captures."""
-            word = texts.word_at(member.location)
-            return "this" if word == "*" else word
 
-        return Program(texts, TypeTable(name_capture))
+class Program:
+    """One source file."""
+
+    def __init__(self, texts: Texts, linkage: Linkage) -> None:
+        self.texts = texts
+        self.linkage = linkage
+        self.types = TypeTable(self._name_capture)
+        self.statics: dict[Cursor, Symbol] = {}  # Shared and global variables, and tables.
+        self.host_names: dict[Symbol, str] = {}
+
+    def find_definition(self, declaration: Cursor) -> "tuple[Program, Cursor] | None":
+        definition = declaration.get_definition()
+        if definition is not None:
+            return self, definition
+        return self.linkage.exports.get(declaration.get_usr())
+
+    def _name_capture(self, member: Cursor) -> str:
+        """A closure's field has no name, but it is located at what it captures."""
+        word = self.texts.word_at(member.location)
+        return "this" if word == "*" else word

@@ -6,14 +6,19 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from clang.cindex import Cursor, CursorKind
+from clang.cindex import Cursor, CursorKind, LinkageKind
 
 from unwarp.frontend import fibers, functions, libclang, naming
-from unwarp.frontend.declarations import FREE_FUNCTIONS, is_kernel, user_declarations
+from unwarp.frontend.declarations import (
+    FREE_FUNCTIONS,
+    device_functions,
+    is_kernel,
+    user_declarations,
+)
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import find_error
-from unwarp.frontend.program import Program
+from unwarp.frontend.program import Linkage, Program
 from unwarp.frontend.text import Texts
 from unwarp.ir.unit import (
     DeviceFunction,
@@ -37,7 +42,6 @@ class Reader:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._texts = Texts(request.files)
-        self._program = Program.of(self._texts)
         self._host = self._device = parse(request)
         self.error = find_error(self._host, self._texts)
         if request.is_cuda and self.error is None and self._texts.mentions(b"__CUDA_ARCH__"):
@@ -53,6 +57,13 @@ class Reader:
         return {
             Path(n) for n in found if not Path(n).is_relative_to(self._request.runtime_include_dir)
         }
+
+    def link(self, linkage: Linkage) -> None:
+        """Offers the file's device functions to the others. Comes before any `read`."""
+        self._program = Program(self._texts, linkage)
+        for function in device_functions(self._device) if self._request.is_cuda else ():
+            if function.is_definition() and function.linkage == LinkageKind.EXTERNAL:
+                linkage.exports.setdefault(function.get_usr(), (self._program, function))
 
     def read(self) -> Unit:
         has_main = any(c.spelling == "main" and c.is_definition() for c in self._declarations)
@@ -89,7 +100,7 @@ class Reader:
 
     @cached_property
     def _fibers(self) -> fibers.FiberCheck:
-        return fibers.FiberCheck(self._request, self._texts, self._device)
+        return fibers.FiberCheck(self._request, self._program, self._device)
 
     def _span(self, cursor: Cursor) -> Span:
         span = self._texts.span(cursor.location)
@@ -163,7 +174,7 @@ class Reader:
         return replace(instance, kernel=kernel, lambda_key=key)
 
     def _device_functions(self) -> Iterator[DeviceFunction]:
-        lowered = {_body_position(definition) for definition in self._program.functions}
+        lowered = {_body_position(definition) for definition in self._program.linkage.functions}
         for cursor in self._declarations:
             qualifiers = libclang.annotations(cursor) if cursor.kind in FREE_FUNCTIONS else {}
             if "device" not in qualifiers or "host" in qualifiers:

@@ -15,13 +15,13 @@ _CONDITIONALS = {b"if": 1, b"ifdef": 1, b"ifndef": 1, b"elif": 0, b"else": 0, b"
 
 class Editor:
     def __init__(self, *, keeps_line_numbers: bool) -> None:
-        self._keeps_line_numbers = keeps_line_numbers
+        self.keeps_line_numbers = keeps_line_numbers
         self._edits: dict[SourceFile, dict[tuple[int, int], bytes]] = defaultdict(dict)
 
     def replace(self, extent: Extent, text: bytes) -> None:
         """Asking again for the same edit is harmless."""
         missing = extent.text.count(b"\n") - text.count(b"\n")
-        if self._keeps_line_numbers and missing > 0:
+        if self.keeps_line_numbers and missing > 0:
             text += (b" \\\n" if definition_start(extent) is not None else b"\n") * missing
         if self._edits[extent.file].setdefault((extent.start, extent.end), text) != text:
             raise UnsupportedError(

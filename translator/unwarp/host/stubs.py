@@ -35,7 +35,9 @@ def write_stub(
     outer, inner = _indentation(body)
     lines = wrap(call, _WIDTH - len(inner), subsequent_indent="    ", break_long_words=False)
     lines.insert(0, f"// Ported to {device_file}.")
-    if definition_start(body) is not None or spare_lines <= len(lines):
+    if definition_start(body) is not None or (
+        editor.keeps_line_numbers and spare_lines <= len(lines)
+    ):
         text = f"{{ {call}".encode() + (b"\n" + directives if directives else b" ") + b"}"
     else:
         indented = b"".join(inner + line.encode() + b"\n" for line in lines)
@@ -60,7 +62,7 @@ def name_unnamed(editor: Editor, parameters: Iterable[Parameter]) -> None:
 
 
 def constant_type(value: str) -> str:
-    return f"::unwarp::Constant<static_cast<long long>({value})>"
+    return f"::unwarp::Constant<{value}>"
 
 
 def _key_arguments(number: int, parameters: Iterable[Parameter]) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from unwarp.analysis.usage import find_usage
 from unwarp.ir import build, walk
 from unwarp.ir.nodes import AddressOf, Body, Const, Declare, Expr, Stmt, Symbol, Var
+from unwarp.ir.types import Pointer
 
 
 def forward_addresses(body: Body) -> Body:
@@ -27,7 +28,8 @@ def forward_addresses(body: Body) -> Body:
                 def freeze(operand: Expr) -> Expr:
                     if isinstance(operand, Const):
                         return operand
-                    copy = build.temporary(f"{symbol.name}_at", operand.type)
+                    role = "base" if isinstance(operand.type, Pointer) else "at"
+                    copy = build.temporary(f"{symbol.name}_{role}", operand.type)
                     frozen.append(Declare(copy, operand, stmt.span))
                     return Var(copy)
 

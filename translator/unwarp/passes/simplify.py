@@ -21,6 +21,7 @@ _ROUND = (
     forward_addresses,
     remove_dead_code,  # An address that nothing uses must not pin a record.
     split_records,  # May uncover pointers, such as a lambda's captures, for another round.
+    join_declarations,
     propagate_temporaries,
 )
 

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from unwarp.build.cache import Cache, cache_folder
 from unwarp.build.runtime_files import runtime_folder
 from unwarp.frontend.parse import Request
+from unwarp.frontend.program import Linkage
 from unwarp.frontend.reader import Reader
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.precompiled import make_reader
@@ -41,9 +42,11 @@ def parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[R
             inputs.require_readable(included)
         if not has_news:
             break
+    linkage = Linkage()
     for request, reader in zip(requests, readers, strict=True):
         if reader.error is not None and (request.is_cuda or not _compiles_anyway(request)):
             raise reader.error
+        reader.link(linkage)
     return readers
 
 
