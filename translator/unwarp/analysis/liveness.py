@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from unwarp.analysis.usage import read_expressions
+from unwarp.analysis.usage import read_symbols
 from unwarp.ir import walk
 from unwarp.ir.nodes import (
     Assign,
@@ -54,7 +54,7 @@ class _Sweep:
 
     def _before(self, stmt: Stmt, after: Live) -> Live:
         facts = self._liveness
-        reads = frozenset(walk.symbols_in(read_expressions(stmt)))
+        reads = frozenset(read_symbols(stmt))
         match stmt:
             case If():
                 facts.after[stmt] = after

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from unwarp.analysis.usage import read_expressions, written_symbol
+from unwarp.analysis.usage import read_symbols, written_symbol
 from unwarp.ir import walk
 from unwarp.ir.build import is_zero
 from unwarp.ir.constants import constant_value
@@ -63,7 +63,7 @@ def _makes_progress(loop: Loop) -> bool:
     for stmt in inside:  # None stands for the conditions.
         written = written_symbol(stmt) or walk.declared_symbol(stmt)
         if written or isinstance(stmt, If | Loop):
-            sources[written].update(walk.symbols_in(read_expressions(stmt)))
+            sources[written].update(read_symbols(stmt))
     return any(symbol in _feeding(symbol, sources) for symbol in _feeding(None, sources))
 
 

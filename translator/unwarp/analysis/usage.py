@@ -1,28 +1,31 @@
 """How a body uses its variables."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 from unwarp.ir import walk
-from unwarp.ir.nodes import AddressOf, Assign, Body, Expr, Member, Stmt, Symbol, Tally
+from unwarp.ir.nodes import AddressOf, Assign, Body, Expr, Member, Stmt, Symbol, Tally, Var
 from unwarp.ir.types import Record
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Usage:
-    reads: Counter[Symbol] = field(default_factory=Counter)
-    assigned: set[Symbol] = field(default_factory=set)  # After the declaration, wholly or in part.
-    addressed: set[Symbol] = field(default_factory=set)  # Has to be laid out as in memory.
+    reads: Counter[Symbol]
+    assigned: set[Symbol]  # After the declaration, wholly or in part.
+    addressed: set[Symbol]  # Has to be laid out as in memory.
 
     def is_fixed(self, symbol: Symbol) -> bool:
         return symbol not in self.assigned and symbol not in self.addressed
 
 
-def read_expressions(stmt: Stmt) -> list[Expr]:
+@lru_cache(walk.REMEMBERED_STATEMENTS)
+def read_symbols(stmt: Stmt) -> tuple[Symbol, ...]:
     """What the statement itself evaluates. That leaves out a variable that it only writes."""
     if isinstance(stmt, Assign):
-        return [*walk.address_operands(stmt.place), stmt.value]
-    return walk.expressions(stmt)
+        return tuple(walk.symbols_in([*walk.address_operands(stmt.place), stmt.value]))
+    return tuple(expr.symbol for expr in walk.parts(stmt) if isinstance(expr, Var))
 
 
 def written_symbol(stmt: Stmt) -> Symbol | None:
@@ -32,15 +35,18 @@ def written_symbol(stmt: Stmt) -> Symbol | None:
 
 
 def find_usage(body: Body) -> Usage:
-    usage = Usage()
-    for stmt in walk.statements(body):
-        usage.reads.update(walk.symbols_in(read_expressions(stmt)))
-        if written := written_symbol(stmt):
-            usage.assigned.add(written)
-        for expr in walk.subexpressions(walk.expressions(stmt)):
-            if (place := _pinned_place(expr)) and (root := walk.root_symbol(place)):
-                usage.addressed.add(root)
-    return usage
+    statements = list(walk.statements(body))
+    return Usage(
+        Counter(chain.from_iterable(map(read_symbols, statements))),
+        set(filter(None, map(written_symbol, statements))),
+        set(chain.from_iterable(map(_addressed_symbols, statements))),
+    )
+
+
+@lru_cache(walk.REMEMBERED_STATEMENTS)
+def _addressed_symbols(stmt: Stmt) -> tuple[Symbol, ...]:
+    places = filter(None, map(_pinned_place, walk.parts(stmt)))
+    return tuple(filter(None, map(walk.root_symbol, places)))
 
 
 def _pinned_place(expr: Expr) -> Expr | None:

@@ -20,6 +20,7 @@ FUNCTION_KINDS = frozenset(
 )
 CLASS_KINDS = frozenset({CursorKind.STRUCT_DECL, CursorKind.CLASS_DECL, CursorKind.UNION_DECL})
 
+_NULL_KIND = CursorKind.INVALID_FILE.value
 _EVALUATED_INTEGER, _EVALUATED_FLOAT = 1, 2
 _UNARY_OPERATORS = (
     *(None, "post++", "post--", "++", "--", "&", "*", "+", "-", "~", "!"),
@@ -45,6 +46,10 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
         *(_UINT_OUT, _UINT_OUT, _UINT_OUT),
     ),
 }
+
+# The binding asks libclang whether a cursor is null before every use of it, which doubles the cost
+# of a walk. The kind says the same.
+Cursor.is_null = lambda cursor: cursor._kind_id == _NULL_KIND
 
 
 @cache

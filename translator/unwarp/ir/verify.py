@@ -51,6 +51,7 @@ def verify(body: Body, stage: Stage, parameters: tuple[Symbol, ...] = ()) -> Non
 class _Verifier:
     def __init__(self, stage: Stage, visible: set[Symbol | Label]) -> None:
         self._stage = stage
+        self._forbidden = frozenset(stage.value)
         self._visible = visible
 
     def check_body(self, body: Body, *introduced: Symbol | Label) -> None:
@@ -68,11 +69,11 @@ class _Verifier:
 
     def _problems(self, stmt: Stmt) -> list[str | None]:
         roots = walk.expressions(stmt)
-        parts = list(walk.subexpressions(roots))
+        parts = walk.parts(stmt)
         problems: list[str | None] = [
             f"{type(node).__name__} is not allowed"
             for node in (stmt, *parts)
-            if isinstance(node, self._stage.value)
+            if type(node) in self._forbidden
         ]
         problems += [
             f"'{expr.symbol.name}' is not in scope"

@@ -2,6 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter, is_
+from typing import Any
 
 from unwarp.ir import build
 from unwarp.ir.nodes import (
@@ -53,32 +57,30 @@ _BODY_FIELDS: dict[type, tuple[str, ...]] = {
     Phase: ("body",),
     ForEach: ("body",),
 }
+_OPERANDS: dict[type, Callable[[Any], tuple[Expr, ...]]] = {
+    Binary: attrgetter("left", "right"),
+    Index: attrgetter("base", "index"),
+    Select: attrgetter("condition", "if_true", "if_false"),
+    Call: attrgetter("arguments"),
+    Unary: lambda expr: (expr.operand,),
+    Cast: lambda expr: (expr.operand,),
+    Member: lambda expr: (expr.base,),
+    AddressOf: lambda expr: (expr.place,),
+}
+# Most statements pass through most passes unchanged, and every pass asks what is in them.
+REMEMBERED_STATEMENTS = 1 << 14
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
-    match expr:
-        case Binary():
-            return expr.left, expr.right
-        case Index():
-            return expr.base, expr.index
-        case Unary() | Cast():
-            return (expr.operand,)
-        case Member():
-            return (expr.base,)
-        case AddressOf():
-            return (expr.place,)
-        case Select():
-            return expr.condition, expr.if_true, expr.if_false
-        case Call():
-            return expr.arguments
-    return ()
+    getter = _OPERANDS.get(type(expr))
+    return getter(expr) if getter else ()
 
 
 def map_operands(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     """The expression with new operands, simplified where they allow it."""
     old = operands(expr)
     new = tuple(map(change, old))
-    if all(before is after for before, after in zip(old, new, strict=True)):
+    if all(map(is_, old, new)):
         return expr
     match expr:
         case Binary():
@@ -158,6 +160,12 @@ def expressions(stmt: Stmt) -> list[Expr]:
     return [value for value in values if value is not None]
 
 
+@lru_cache(REMEMBERED_STATEMENTS)
+def parts(stmt: Stmt) -> tuple[Expr, ...]:
+    """The statement's own expressions, and everything in them."""
+    return tuple(subexpressions(expressions(stmt)))
+
+
 def declared_symbol(stmt: Stmt) -> Symbol | None:
     if isinstance(stmt, Declare):
         return stmt.symbol
@@ -177,8 +185,19 @@ def map_expressions(stmt: Stmt, change: Callable[[Expr], Expr]) -> Stmt:
     return replace(stmt, **changes) if changes else stmt  # type: ignore[arg-type]
 
 
+def substitute_in(stmt: Stmt, values: Mapping[Symbol, Expr]) -> Stmt:
+    """Replaces variables in the statement's own expressions."""
+    if values and any(isinstance(expr, Var) and expr.symbol in values for expr in parts(stmt)):
+        return map_expressions(stmt, lambda expr: substitute(expr, values))
+    return stmt
+
+
 def map_bodies(stmt: Stmt, change: Callable[[Body], Body]) -> Stmt:
-    changes = {name: change(getattr(stmt, name)) for name in _BODY_FIELDS.get(type(stmt), ())}
+    changes = {}
+    for name in _BODY_FIELDS.get(type(stmt), ()):
+        old = getattr(stmt, name)
+        if (new := change(old)) != old:
+            changes[name] = new
     return replace(stmt, **changes) if changes else stmt  # type: ignore[arg-type]
 
 
@@ -197,12 +216,13 @@ def statements(body: Iterable[Stmt]) -> Iterator[Stmt]:
     while pending:
         stmt = pending.pop()
         yield stmt
-        for inner in reversed(bodies(stmt)):
-            pending += inner[::-1]
+        if type(stmt) in _BODY_FIELDS:
+            for inner in reversed(bodies(stmt)):
+                pending += inner[::-1]
 
 
 def all_expressions(body: Iterable[Stmt]) -> Iterator[Expr]:
-    return subexpressions(expr for stmt in statements(body) for expr in expressions(stmt))
+    return chain.from_iterable(map(parts, statements(body)))
 
 
 def mentioned_symbols(body: Iterable[Stmt]) -> Iterator[Symbol]:

@@ -24,7 +24,7 @@ def copy_changed_arguments(kernel: Kernel) -> Kernel:
         return kernel
 
     def use_copies(stmt: Stmt) -> list[Stmt]:
-        return [walk.map_expressions(stmt, lambda expr: walk.substitute(expr, copies))]
+        return [walk.substitute_in(stmt, copies)]
 
     body = (*prologue, *walk.rewrite(kernel.body, use_copies))
     return replace(kernel, parameters=tuple(parameters), body=body)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from unwarp.analysis.usage import read_expressions, written_symbol
+from unwarp.analysis.usage import read_symbols, written_symbol
 from unwarp.ir import walk
 from unwarp.ir.nodes import Assign, Body, Call, Declare, Evaluate, Stmt, Storage, Symbol
 
@@ -11,7 +11,7 @@ def remove_dead_code(body: Body) -> Body:
     sources: dict[Symbol | None, set[Symbol]] = defaultdict(set)
     for stmt in walk.statements(body):
         needed_for = None if _effect(stmt) else _written_local(stmt)
-        sources[needed_for].update(walk.symbols_in(read_expressions(stmt)))
+        sources[needed_for].update(read_symbols(stmt))
     live: set[Symbol] = set()
     pending: list[Symbol | None] = [None]
     while pending:

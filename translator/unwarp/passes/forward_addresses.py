@@ -18,7 +18,7 @@ def forward_addresses(body: Body) -> Body:
     addresses: dict[Symbol, Expr] = {}
 
     def forward(stmt: Stmt) -> Iterator[Stmt]:
-        stmt = walk.map_expressions(stmt, lambda expr: walk.substitute(expr, addresses))
+        stmt = walk.substitute_in(stmt, addresses)
         match stmt:
             case Declare(symbol, AddressOf(place)) if usage.is_fixed(symbol) and (
                 symbol.is_temporary or walk.root_symbol(place) is not None

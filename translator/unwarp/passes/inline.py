@@ -110,7 +110,7 @@ class _Copier:
         self._span = span
 
     def copy(self, stmt: Stmt) -> Body:
-        stmt = walk.map_expressions(stmt, lambda expr: walk.substitute(expr, self._values))
+        stmt = walk.substitute_in(stmt, self._values)
         if self._span is not None:
             stmt = replace(stmt, span=self._span)
         match stmt:

@@ -6,7 +6,7 @@ int t = a[i]; x = t + 1;   ->   x = a[i] + 1;
 from bisect import bisect_right
 from collections import defaultdict
 
-from unwarp.analysis.usage import find_usage, read_expressions, written_symbol
+from unwarp.analysis.usage import find_usage, read_symbols, written_symbol
 from unwarp.ir import walk
 from unwarp.ir.nodes import (
     AddressOf,
@@ -54,7 +54,7 @@ class _Propagation:
                 self._loop_depths[stmt.symbol] = len(loops)
             if isinstance(stmt, Loop):
                 loops.append(set())
-            for symbol in walk.symbols_in(read_expressions(stmt)):
+            for symbol in read_symbols(stmt):
                 self._last_reads[symbol] = position
                 if self._loop_depths.get(symbol, len(loops)) < len(loops):
                     loops[self._loop_depths[symbol]].add(symbol)
@@ -67,7 +67,7 @@ class _Propagation:
     def apply(self, body: Body) -> Body:
         result: list[Stmt] = []
         for index, old in enumerate(body):
-            stmt = walk.map_expressions(old, lambda expr: walk.substitute(expr, self._values))
+            stmt = walk.substitute_in(old, self._values)
             match stmt:
                 case Declare(symbol, value) if value and self._can_move(symbol, value, body, index):
                     self._values[symbol] = value

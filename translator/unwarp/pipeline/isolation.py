@@ -1,5 +1,6 @@
 """Runs a translation in a process of its own, because absurd nesting can crash Clang."""
 
+import gc
 import multiprocessing
 import signal
 import sys
@@ -17,6 +18,7 @@ PARSING = "Parsing"
 # Long chains of `+` or `else if` are deep trees, and we walk trees recursively.
 _RECURSION_LIMIT = 20_000
 _STACK_BYTES = 512 << 20
+_ALLOCATIONS_PER_COLLECTION = 50_000
 
 
 def run_isolated(work: Callable[[Progress], Port], progress: Progress) -> Port:
@@ -64,6 +66,8 @@ def _in_child(work: Callable[[Progress], Port], sender: Connection) -> None:
             sender.send((RuntimeError, (f"the translator failed:\n{traceback.format_exc()}",)))
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what an interrupt does.
+    gc.freeze()  # Collections need not search the parent's objects, nor copy their pages.
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     threading.stack_size(_STACK_BYTES)
     worker = threading.Thread(target=report)

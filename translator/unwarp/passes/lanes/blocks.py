@@ -70,7 +70,8 @@ class _BlockLowering:
         self._block = Var(build.temporary("block", Reference(Library("const Block"))))
         self._gangs = Var(build.temporary("gangs", AUTO))
         self._stores: dict[Symbol, Symbol] = {}  # Where each carried variable is kept.
-        self._phases = [stmt for stmt in walk.statements(kernel.body) if isinstance(stmt, Phase)]
+        phases = (stmt for stmt in walk.statements(kernel.body) if isinstance(stmt, Phase))
+        self._phases = {phase: number for number, phase in enumerate(phases, 1)}
 
     def function(self) -> Function:
         kernel = self._kernel
@@ -142,7 +143,7 @@ class _BlockLowering:
                 own = Index(Var(self._store(symbol)), gang, Reference(symbol.type))
                 prologue.append(Declare(symbol, own, span))
         if len(self._phases) > 1:
-            yield Comment(f"// Phase {self._phases.index(phase) + 1}, from {_lines(phase)}", span)
+            yield Comment(f"// Phase {self._phases[phase]}, from {_lines(phase)}", span)
         yield ForEach(phase.label, gang.symbol, self._gangs, (*prologue, *body), span)
 
     def _store(self, symbol: Symbol) -> Symbol:
