@@ -152,7 +152,12 @@ BOTH long long bits_and_unions(int t, const int *in) {
   Word word{1.5f * t}, other;
   word.second ^= 0x40;
   other = word;
-  return stored + copy.negative * 8 + copy.set * 4096 + copy.plain + copy.wide + other.bits;
+  union {
+    int whole;
+    short half;
+  };
+  whole = in[t] << 10;
+  return half + stored + copy.negative * 8 + copy.set * 4096 + copy.plain + copy.wide + other.bits;
 }
 
 int main() {

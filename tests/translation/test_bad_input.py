@@ -88,7 +88,7 @@ def test_encoding_does_not_change_the_port(unwarp, write, tmp_path, encoding, li
     assert "// 每个线程".encode() in ported["k.device.cpp"]
 
 
-@pytest.mark.parametrize("path", ['my "best" 核函数/it\'s 内核.cu', "café/-k */ $(x) \\.cu"])
+@pytest.mark.parametrize("path", ['my "best" 核函数/it\'s 内核.cu', "café/-k */ $(x) \\.CU"])
 def test_odd_paths_run(unwarp, write, tmp_path, path):
     write({path: SOURCE, str((tmp_path / path).with_name("twice.h")): HEADER})
     result = unwarp("run", path, "-g")

@@ -91,12 +91,12 @@ def _sources_with_recorded_flags(arguments: Namespace) -> dict[Path, CompileFlag
     commands = None
     if arguments.database is not None:
         commands = read_database(absolute(here, arguments.database))
-        paths = paths or [c.source for c in commands if c.source.suffix in _SOURCE_SUFFIXES]
+        paths = paths or [c.source for c in commands if _is_source(c.source)]
     if not paths:
         raise usage_error("no source files", f"name them: unwarp {arguments.command} kernel.cu")
     distinct: dict[str, Path] = {}
     for path in paths:
-        if path.suffix not in _SOURCE_SUFFIXES:
+        if not _is_source(path):
             remedy = (
                 f"name {', '.join(_SOURCE_SUFFIXES)} files; pass libraries with -l and -L, "
                 "and a program's own arguments after '--'"
@@ -123,3 +123,8 @@ def _ignored_flags_warning(flags: list[str]) -> tuple[Diagnostic, ...]:
     message = f"these flags have no effect without a GPU: {' '.join(flags)}"
     warning = Diagnostic("ignored-flag", message, "leave them out", severity=Severity.WARNING)
     return (warning,) if flags else ()
+
+
+def _is_source(path: Path) -> bool:
+    # Windows users may write .CU. Other capitals are left out: to a compiler, .C means C++.
+    return path.suffix in _SOURCE_SUFFIXES or path.suffix.lower() == ".cu"

@@ -26,6 +26,7 @@ _BUILDERS = frozenset(
 _DESCRIPTIONS = {
     CursorKind.CXX_NEW_EXPR: "'new'",
     CursorKind.CXX_DELETE_EXPR: "'delete'",
+    CursorKind.UNEXPOSED_EXPR: "an expression that libclang does not expose",
 }
 _ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
 _ESCAPED = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))

@@ -99,7 +99,7 @@ def _initialize_from_list(context: Context, place: Expr, braces: Cursor) -> None
             initialize_by_default(context, part.place, zeroes=True)
         else:
             _for_each_object(
-                context, part.place, lambda one: _default_construct(context, one, True), part.start
+                context, part.place, lambda one: default_construct(context, one, True), part.start
             )
 
 
@@ -120,7 +120,7 @@ def initialize_by_default(context: Context, place: Member, *, zeroes: bool) -> N
         initialize_member(context, place, source, is_reference(declaration.type))
         context.this = outer
     else:
-        _for_each_object(context, place, lambda one: _default_construct(context, one, zeroes))
+        _for_each_object(context, place, lambda one: default_construct(context, one, zeroes))
 
 
 def construct(
@@ -134,7 +134,7 @@ def construct(
         _construct_members(context, place, zeroes)
 
 
-def _default_construct(context: Context, place: Expr, zeroes: bool) -> None:
+def default_construct(context: Context, place: Expr, zeroes: bool) -> None:
     if not isinstance(place.type, Record):
         if zeroes:
             copy(context, place, None)
@@ -193,7 +193,7 @@ def _construct_from_braces(context: Context, place: Expr, braces: Cursor) -> Non
     assert isinstance(place.type, Record)
     items = libclang.expression_children(braces)
     if not items:
-        _default_construct(context, place, zeroes=True)
+        default_construct(context, place, zeroes=True)
         return
     fitting = [
         method

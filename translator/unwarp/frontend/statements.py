@@ -188,6 +188,7 @@ def _declarations(cursor: Cursor) -> list[Cursor]:
         part
         for part in parts
         if part.kind == CursorKind.VAR_DECL
+        or (part.kind == CursorKind.UNION_DECL and part.is_anonymous_record_decl())
         or (part.kind == CursorKind.UNEXPOSED_DECL and part.spelling.startswith("["))
     ]
 
@@ -195,6 +196,8 @@ def _declarations(cursor: Cursor) -> list[Cursor]:
 def _declare(context: Context, declaration: Cursor) -> None:
     if declaration.kind == CursorKind.VAR_DECL:
         variables.declare(context, declaration)
+    elif declaration.kind == CursorKind.UNION_DECL:
+        variables.declare_anonymous_union(context, declaration)
     else:
         variables.declare_bindings(context, declaration)
 

@@ -46,6 +46,10 @@ def refer(context: Context, cursor: Cursor) -> Expr:
         return whole
     is_static = has_static_storage(declaration)
     is_enumerator = declaration.kind == CursorKind.ENUM_CONSTANT_DECL
+    if not is_static and not declaration.spelling:
+        union = declaration.type.get_canonical().get_declaration()
+        if union in context.variables:
+            return context.variables[union]
     if not is_static and not is_enumerator and declaration.spelling in context.captures:
         return context.captures[declaration.spelling]
     may_fold = is_enumerator or _is_constant(declaration)
@@ -93,6 +97,12 @@ def _declare_scalar(context: Context, declaration: Cursor, source: Cursor) -> No
     symbol = Symbol(name, type_)
     context.emit(*effects, Declare(symbol, value, context.span))
     context.variables[declaration] = Var(symbol)
+
+
+def declare_anonymous_union(context: Context, union: Cursor) -> None:
+    """libclang hides the variable, so it goes by its type's declaration."""
+    place = context.variables[union] = context.declare("overlay", context.type_of(union))
+    objects.default_construct(context, place, zeroes=False)
 
 
 def declare_bindings(context: Context, declaration: Cursor) -> None:

@@ -78,7 +78,7 @@ class Inputs:
     def is_cuda(self, source: Source) -> bool:
         """A .cpp file with kernels in it was meant for `nvcc -x cu`."""
         data = self._originals[self.identify(source.path)].data
-        if source.path.suffix == ".cu":
+        if source.path.suffix.lower() == ".cu":
             return True
         return bool(_DEVICE_CODE.search(data)) and any(
             t.text == b"__global__" for t in tokens(data)
