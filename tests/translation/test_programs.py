@@ -27,11 +27,11 @@ def test_several_sources_share_headers_and_kernels(unwarp, write):
     write(
         {
             "include/fill.cuh": """#pragma once
-                #include "../shared/value.h"
+                #include "../common/value.h"
                 template <class T> __global__ void fill(T* p) { p[threadIdx.x] = VALUE; }
                 static __device__ int own;
                 static __global__ void add_own(int* p) { p[threadIdx.x] += own; }""",
-            "shared/value.h": "#define VALUE (BASE + 1)\n",
+            "common/value.h": "#define VALUE (BASE + 1)\n",
             "lib/scale.cu": """#include <fill.cuh>
                 template <int By> __global__ void scale(int* p) { p[threadIdx.x] *= By; }
                 template <int By> void run_scale(int* p) {
