@@ -7,6 +7,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from unwarp.port import Port
@@ -24,7 +25,7 @@ _ALLOCATIONS_PER_COLLECTION = 50_000
 def run_isolated(work: Callable[[Progress], Port], progress: Progress) -> Port:
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_in_child, args=(work, sender))
+    child = context.Process(target=_in_child, args=(work, sender, receiver))
     child.start()
     sender.close()
     step = None
@@ -54,17 +55,19 @@ def too_deep(cause: str) -> Diagnostic:
     )
 
 
-def _in_child(work: Callable[[Progress], Port], sender: Connection) -> None:
+def _in_child(work: Callable[[Progress], Port], sender: Connection, receiver: Connection) -> None:
     def report() -> None:
+        outcome: object
         try:
-            sender.send(work(sender.send))
+            outcome = work(sender.send)
         except PortError as error:
-            sender.send((type(error), error.diagnostics))
-        except BrokenPipeError:
-            pass  # The parent was killed.
+            outcome = type(error), error.diagnostics
         except Exception:
-            sender.send((RuntimeError, (f"the translator failed:\n{traceback.format_exc()}",)))
+            outcome = RuntimeError, (f"the translator failed:\n{traceback.format_exc()}",)
+        with suppress(BrokenPipeError):  # The parent was killed.
+            sender.send(outcome)
 
+    receiver.close()  # Or a write would wait for ever once the parent is gone.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what an interrupt does.
     gc.freeze()  # Collections need not search the parent's objects, nor copy their pages.
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)

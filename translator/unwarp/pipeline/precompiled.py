@@ -64,6 +64,7 @@ def _precompiled(
                 entry.write_record(
                     {str(file): stamp(file) for file in (*read, _header_file(entry))}
                 )
+        cache.trim()
     entry.mark_used()
     return entry
 
