@@ -13,6 +13,7 @@
 
 #include "errors.hpp"
 #include "limits.hpp"
+#include "observer.hpp"
 
 namespace unwarp::runtime {
 namespace {
@@ -50,21 +51,31 @@ void prefer_huge_pages([[maybe_unused]] uintptr_t start, [[maybe_unused]] size_t
 #endif
 }
 
+void give_back(const Allocation& allocation) {
+  if (observer)
+    observer->release(reinterpret_cast<void*>(allocation.start));
+  else
+    std::free(allocation.storage);
+}
+
 }  // namespace
 
 void* allocate(size_t bytes, Memory memory, unsigned flags) {
   if (bytes > free_memory()) return nullptr;
-  void* storage = std::calloc(bytes + 2 * margin_bytes + allocation_alignment, 1);
+  void* storage = observer ? observer->allocate(bytes, static_cast<unwarp_memory>(memory))
+                           : std::calloc(bytes + 2 * margin_bytes + allocation_alignment, 1);
   if (!storage) return nullptr;
-  const uintptr_t start =
-      round_up(reinterpret_cast<uintptr_t>(storage) + margin_bytes, allocation_alignment);
+  auto start = reinterpret_cast<uintptr_t>(storage);
+  if (!observer) start = round_up(start + margin_bytes, allocation_alignment);
   prefer_huge_pages(start, bytes);
 
   Table& table = global<Table>();
   std::lock_guard lock(table.mutex);
   // The program may have freed registered memory without unregistering it.
-  while (const Allocation* stale = table.overlapping(start, start + bytes))
+  while (const Allocation* stale = table.overlapping(start, start + bytes)) {
+    if (stale->start != start) give_back(*stale);
     table.by_start.erase(uintptr_t{stale->start});
+  }
   table.device_bytes +=
       device_bytes_of(table.by_start[start] = {start, bytes, memory, flags, storage});
   return reinterpret_cast<void*>(start);
@@ -76,6 +87,7 @@ bool adopt(void* address, size_t bytes, unsigned flags) {
   std::lock_guard lock(table.mutex);
   if (table.overlapping(start, start + bytes)) return false;
   table.by_start[start] = {start, bytes, Memory::registered, flags, nullptr};
+  if (observer) observer->adopt(address, bytes);
   return true;
 }
 
@@ -85,7 +97,7 @@ bool release(void* start, Memory memory) {
   const auto found = table.by_start.find(reinterpret_cast<uintptr_t>(start));
   if (found == table.by_start.end() || found->second.memory != memory) return false;
   table.device_bytes -= device_bytes_of(found->second);
-  std::free(found->second.storage);
+  give_back(found->second);
   table.by_start.erase(found);
   return true;
 }
@@ -93,7 +105,7 @@ bool release(void* start, Memory memory) {
 void release_all() {
   Table& table = global<Table>();
   std::lock_guard lock(table.mutex);
-  for (const auto& entry : table.by_start) std::free(entry.second.storage);
+  for (const auto& entry : table.by_start) give_back(entry.second);
   table.by_start.clear();
   table.device_bytes = 0;
 }

@@ -6,9 +6,16 @@
 #include <cstdint>
 #include <optional>
 
+#include "unwarp/observer.h"
+
 namespace unwarp::runtime {
 
-enum class Memory { device, managed, pinned, registered };
+enum class Memory {
+  device = unwarp_device_memory,
+  managed = unwarp_managed_memory,
+  pinned = unwarp_pinned_memory,
+  registered = unwarp_registered_memory
+};
 
 struct Allocation {
   uintptr_t start;

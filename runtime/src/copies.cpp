@@ -3,6 +3,7 @@
 
 #include "allocations.hpp"
 #include "cuda_runtime.h"
+#include "observer.hpp"
 #include "streams.hpp"
 
 using namespace unwarp::runtime;
@@ -72,8 +73,10 @@ cudaError_t copy_box(const Box& target, const Box& source, cudaMemcpyKind kind) 
   if (const cudaError_t error = check_box(target, writes_device(kind), Access::write)) return error;
   if (const cudaError_t error = check_box(source, reads_device(kind), Access::read)) return error;
   for (size_t z = 0; z < extent.depth; ++z)
-    for (size_t y = 0; y < extent.height; ++y)
+    for (size_t y = 0; y < extent.height; ++y) {
       std::memmove(target.row(y, z), source.row(y, z), extent.width);
+      if (observer) observer->written(target.row(y, z), source.row(y, z), extent.width);
+    }
   return cudaSuccess;
 }
 
@@ -123,7 +126,10 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr target, int value, cudaExtent exten
     const Box box = {target, origin, extent};
     if (check_box(box, true, Access::write)) return cudaErrorInvalidValue;
     for (size_t z = 0; z < extent.depth; ++z)
-      for (size_t y = 0; y < extent.height; ++y) std::memset(box.row(y, z), value, extent.width);
+      for (size_t y = 0; y < extent.height; ++y) {
+        std::memset(box.row(y, z), value, extent.width);
+        if (observer) observer->written(box.row(y, z), nullptr, extent.width);
+      }
     return cudaSuccess;
   });
 }

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "unwarp/abi.h"
+#include "unwarp/observer.h"
 
 namespace unwarp::runtime {
 namespace {
@@ -89,3 +89,5 @@ void unwarp_report_assertion(const char* condition, const char* file, unsigned l
 }
 
 void unwarp_report_trap() { raise_fault(cudaErrorLaunchFailure); }
+
+int unwarp_exchange_fault(int error) { return fault.exchange(static_cast<cudaError_t>(error)); }

@@ -10,6 +10,7 @@ struct FiberGrid {
   unwarp_dim3 grid, block;
   void (*run_thread)(void* context);
   void* context;
+  unsigned order = 0;  // Of blocks, warps and lanes: see unwarp_reference_run.
 };
 
 void run_on_fibers(const FiberGrid& job);

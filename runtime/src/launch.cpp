@@ -7,10 +7,12 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "catalog.hpp"
 #include "fibers.hpp"
 #include "grid.hpp"
 #include "kernels.hpp"
 #include "limits.hpp"
+#include "observer.hpp"
 #include "streams.hpp"
 #include "thread_pool.hpp"
 
@@ -49,12 +51,17 @@ cudaError_t validate(const unwarp_configuration& launch, const KernelLimits& lim
   return cudaSuccess;
 }
 
-template <class Run>
-cudaError_t submit(const unwarp_configuration& launch, const KernelLimits& limits, Run run) {
-  return stream_call(static_cast<cudaStream_t>(launch.stream), [&] {
-    const cudaError_t error = validate(launch, limits);
-    if (!error) run();
-    return error;
+cudaError_t submit(const unwarp_configuration& configuration, const KernelLimits& limits,
+                   const void* key, unwarp_launch launch) {
+  return stream_call(static_cast<cudaStream_t>(configuration.stream), [&] {
+    if (const cudaError_t error = validate(configuration, limits)) return error;
+    if (observer) {
+      launch.name = kernel_name(key);
+      observer->launch(&launch);
+    } else {
+      launch.run(&launch, launch.kernel);
+    }
+    return cudaSuccess;
   });
 }
 
@@ -71,20 +78,44 @@ void run_ported_blocks(const void* context, uint64_t first, uint64_t end) {
     job.kernel->run_block(&block, job.arguments);
 }
 
-cudaError_t launch_ported(const unwarp_configuration& launch, const KernelLimits& limits,
-                          const unwarp_kernel* kernel, void* const* arguments) {
-  const PortedGrid job = {kernel, launch.grid, launch.block, arguments};
-  return submit(launch, limits,
-                [&] { spread(volume(job.grid), pool_size(), run_ported_blocks, &job); });
+void run_ported(const unwarp_launch* launch, const unwarp_kernel* kernel) {
+  const PortedGrid job = {kernel, launch->grid, launch->block, launch->arguments};
+  spread(volume(job.grid), pool_size(), run_ported_blocks, &job);
 }
 
-cudaError_t launch_bound(const unwarp_configuration& launch, const void* stub,
-                         const Binding& binding, void* const* parameters) {
-  const KernelLimits limits = limits_of(stub, &binding);
-  if (binding.variables.empty()) return launch_ported(launch, limits, binding.kernel, parameters);
+void run_original(const unwarp_launch* launch, const unwarp_kernel*) {
+  const unwarp_call& call = *static_cast<const unwarp_call*>(launch->context);
+  run_on_fibers({launch->grid, launch->block, call.run_thread, call.context});
+}
+
+cudaError_t launch_ported(const unwarp_configuration& launch, const KernelLimits& limits,
+                          const void* key, const unwarp_kernel* kernel, void* const* arguments) {
+  return submit(launch, limits, key,
+                {nullptr, launch.grid, launch.block, launch.shared_bytes, kernel->parameter_count,
+                 kernel->parameter_sizes, arguments, kernel, run_ported, nullptr});
+}
+
+cudaError_t launch_original(const unwarp_configuration& launch, const KernelLimits& limits,
+                            const unwarp_call& call) {
+  return submit(launch, limits, call.key,
+                {nullptr, launch.grid, launch.block, launch.shared_bytes, call.parameter_count,
+                 call.parameter_sizes, call.arguments, nullptr, run_original,
+                 const_cast<unwarp_call*>(&call)});
+}
+
+cudaError_t launch_bound(const unwarp_configuration& launch, const KernelLimits& limits,
+                         const void* key, const Binding& binding, void* const* parameters) {
+  if (binding.variables.empty())
+    return launch_ported(launch, limits, key, binding.kernel, parameters);
   std::vector<void*> arguments(parameters, parameters + binding.kernel->parameter_count);
   arguments.insert(arguments.end(), binding.variables.begin(), binding.variables.end());
-  return launch_ported(launch, limits, binding.kernel, arguments.data());
+  return launch_ported(launch, limits, key, binding.kernel, arguments.data());
+}
+
+// The limits of a kernel that has opted in to all the shared memory that it can.
+KernelLimits widest_limits(const unwarp_kernel* kernel) {
+  const size_t static_bytes = std::min(kernel->static_shared_bytes, max_shared_bytes);
+  return {kernel->max_threads, static_bytes, max_shared_bytes - static_bytes};
 }
 
 // The host compiler and the translator each laid the parameters out, and must agree.
@@ -130,10 +161,10 @@ void unwarp_launch_call(const unwarp_call* call) {
 
   if (binding) {
     check_parameters(*call, *binding->kernel);
-    launch.result = launch_bound(launch, call->stub, *binding, call->arguments);
+    launch.result =
+        launch_bound(launch, limits_of(call->stub, binding), call->key, *binding, call->arguments);
   } else if (call->run_thread) {
-    const FiberGrid job = {launch.grid, launch.block, call->run_thread, call->context};
-    launch.result = submit(launch, limits_of(call->stub, nullptr), [&] { run_on_fibers(job); });
+    launch.result = launch_original(launch, limits_of(call->stub, nullptr), *call);
   } else {
     fatal("a kernel was launched that has no ported code; port the program again with the same "
           "sources and macros that it is built with");
@@ -145,10 +176,28 @@ int unwarp_launch_kernel(const unwarp_kernel* kernel, unwarp_dim3 grid, unwarp_d
   refuse_nested_launch();
   if (!kernel) return recorded(cudaErrorInvalidDeviceFunction);
   if (!arguments && kernel->parameter_count) return recorded(cudaErrorInvalidValue);
-  const size_t static_bytes = std::min(kernel->static_shared_bytes, max_shared_bytes);
   return launch_ported({grid, block, shared_bytes, nullptr, cudaSuccess, nullptr},
-                       {kernel->max_threads, static_bytes, max_shared_bytes - static_bytes}, kernel,
-                       arguments);
+                       widest_limits(kernel), nullptr, kernel, arguments);
+}
+
+int unwarp_launch_named(const unwarp_named_kernel* kernel, unwarp_dim3 grid, unwarp_dim3 block,
+                        size_t shared_bytes, void* const* arguments) {
+  refuse_nested_launch();
+  unwarp_configuration launch = {grid, block, shared_bytes, nullptr, cudaSuccess, nullptr};
+  if (const Binding* binding = find_binding(kernel->key)) {
+    launch.result =
+        launch_bound(launch, widest_limits(binding->kernel), kernel->key, *binding, arguments);
+  } else if (!kernel->caller) {
+    launch.result = cudaErrorInvalidDeviceFunction;
+  } else {
+    cudaFuncSetAttribute(kernel->key, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                         static_cast<int>(max_shared_bytes));
+    unwarp_push_configuration(&launch);
+    kernel->caller(kernel->key, arguments);
+  }
+  const cudaError_t fault = notice_fault();
+  if (fault) clear_fault();
+  return launch.result ? launch.result : fault;
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
@@ -162,5 +211,5 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   if (!arguments && binding->kernel->parameter_count) return recorded(cudaErrorInvalidValue);
   const unwarp_configuration launch = {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z},
                                        shared_bytes, stream, cudaSuccess, nullptr};
-  return launch_bound(launch, kernel, *binding, arguments);
+  return launch_bound(launch, limits_of(kernel, binding), kernel, *binding, arguments);
 }

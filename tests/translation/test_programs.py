@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 TESTS = Path(__file__).parents[1]
-PROGRAMS = sorted([*TESTS.glob("conformance/*/*.cu"), *TESTS.glob("programs/*.cu")])
+FOLDERS = ("conformance/core", "conformance/legacy", "programs")
+PROGRAMS = [path for folder in FOLDERS for path in sorted((TESTS / folder).glob("*.cu"))]
 EXAMPLES = sorted(TESTS.parent.glob("examples/*.cu"))
 
 

@@ -1,8 +1,9 @@
 """What a translation takes and gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from unwarp.ir.interface import Interface
 from unwarp.source.diagnostics import Diagnostic
 from unwarp.source.files import Span
 
@@ -27,6 +28,7 @@ class Options:
     fibers: bool = False  # Every kernel runs on fibers, from its original text.
     line_directives: bool = False  # Device code carries #line directives to the user's source.
     host_line_directives: bool = False  # So does host code.
+    with_reference: bool = False  # The translation includes the reference's text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,15 @@ class HostUnit:
 
 
 @dataclass(frozen=True, slots=True)
+class ReferenceText:
+    """The original kernels, for the host compiler. It owes nothing to the IR."""
+
+    files: dict[PurePosixPath, bytes]
+    units: tuple[HostUnit, ...]
+    has_volatile: bool  # Some kernel may rely on a warp running in lockstep.
+
+
+@dataclass(frozen=True, slots=True)
 class Port:
     """A translated program, without the runtime and the build file."""
 
@@ -58,3 +69,5 @@ class Port:
     warnings: tuple[Diagnostic, ...]
     inputs: tuple[Path, ...]  # Every file of the user's that was read.
     absent: tuple[Path, ...]  # Where a header was looked for and not found.
+    interface: Interface = field(default_factory=Interface)
+    reference: ReferenceText | None = None

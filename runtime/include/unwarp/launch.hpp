@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "../cuda_runtime.h"
+#include "catalog.h"
 #include "fibers.h"
 #include "launch.h"
 
@@ -102,9 +103,16 @@ void bind_key(const void* key, const unwarp_kernel& kernel, Variables&... variab
 }
 
 template <class... Params, size_t... Positions>
-void call_unpacked(void (*stub)(Params...), [[maybe_unused]] void** arguments,
+void call_unpacked(void (*stub)(Params...), [[maybe_unused]] void* const* arguments,
                    std::index_sequence<Positions...>) {
   stub(*static_cast<Params*>(arguments[Positions])...);
+}
+
+template <class... Params>
+constexpr unwarp_caller caller_of(void (*)(Params...)) {
+  return [](const void* stub, void* const* arguments) {
+    call_unpacked((void (*)(Params...))stub, arguments, std::index_sequence_for<Params...>());
+  };
 }
 
 }  // namespace detail
@@ -141,6 +149,25 @@ void bind(void (*stub)(Params...), const unwarp_kernel& kernel, Variables&... va
 template <class... Variables>
 void bind(const InstanceKey& key, const unwarp_kernel& kernel, Variables&... variables) {
   detail::bind_key(&key, kernel, variables...);
+}
+
+// Puts a kernel in the catalog, where `unwarp check` and Python find it.
+template <class... Params>
+void publish(const char* name, void (*stub)(Params...)) {
+  const unwarp_named_kernel kernel = {name, (const void*)stub, detail::caller_of(stub)};
+  unwarp_publish_kernel(&kernel);
+}
+
+inline void publish(const char* name, const InstanceKey& key) {
+  const unwarp_named_kernel kernel = {name, &key, nullptr};
+  unwarp_publish_kernel(&kernel);
+}
+
+template <class Variable>
+void publish_variable(const char* name, Variable& variable) {
+  const unwarp_named_variable named = {name, detail::untyped_address(variable), sizeof variable,
+                                       std::is_const_v<Variable>};
+  unwarp_publish_variable(&named);
 }
 
 }  // namespace unwarp

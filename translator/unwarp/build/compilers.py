@@ -48,6 +48,18 @@ def native_flags(compiler: Compiler) -> tuple[str, ...]:
     return (flag,) if accepted else ()
 
 
+def binary_tool(name: str, *arguments: str | Path) -> str:
+    """Runs one of the programs that come with a linker, and gives what it printed."""
+    program = shutil.which(name) or shutil.which(f"llvm-{name}")
+    if program is None:
+        remedy = "install binutils (Debian and Ubuntu: apt install binutils)"
+        raise InvalidInputError(Diagnostic("missing-tool", f"'{name}' was not found", remedy))
+    succeeded, output = _run(program, *arguments)
+    if not succeeded:
+        raise RuntimeError(f"{name} failed:\n{output}")
+    return output
+
+
 def _find(language: str, variable: str, usual_names: tuple[str, ...]) -> Compiler:
     def missing(message: str) -> InvalidInputError:
         remedy = _HOW_TO_GET_ONE.format(variable=variable)

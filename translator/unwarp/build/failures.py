@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from unwarp.build.compilers import Compiler
-from unwarp.source.diagnostics import Diagnostic, InvalidInputError, Severity
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError, Severity, UnsupportedError
 from unwarp.source.files import Span
 
 _FIRST_ERROR = re.compile(r"^(.+?):(\d+):(\d+): (?:fatal )?error: (.*)", re.MULTILINE)
@@ -27,6 +27,18 @@ def host_compiler_warning(output: str, tree: Path) -> Diagnostic:
     message = f"the host compiler has warnings\n{_shortened(output, tree)}"
     remedy = "correct the host code, or leave out the -W flags"
     return Diagnostic("host-compiler-warning", message, remedy, severity=Severity.WARNING)
+
+
+def no_main() -> InvalidInputError:
+    remedy = "add the file that defines it, or make a library with 'unwarp port'"
+    return InvalidInputError(Diagnostic("no-main", "the program has no 'main'", remedy))
+
+
+def reference_build_failed(output: str, folder: Path) -> UnsupportedError:
+    found = host_compile_failed(output, folder)
+    message = f"the host compiler cannot build the original kernels: {found.message}"
+    remedy = "respell that code, or choose another compiler with CXX"
+    return UnsupportedError(Diagnostic("reference-build-failed", message, remedy, found.span))
 
 
 def link_failed(output: str, folder: Path) -> InvalidInputError:

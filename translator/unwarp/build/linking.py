@@ -1,95 +1,111 @@
 """Compiles and links a translated program for this machine."""
 
+import os
 import shutil
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
 
 from unwarp.build import failures, flags
-from unwarp.build.cache import Cache
 from unwarp.build.compilers import find_cc, find_cxx, native_flags
 from unwarp.build.fingerprints import cpu_fingerprint, files_beneath, key_of, stamp
 from unwarp.build.flags import BuildSettings
-from unwarp.build.objects import Unit, compile_units
+from unwarp.build.objects import Compiled, Unit, compile_units
+from unwarp.build.programs import Job, Made
 from unwarp.build.runtime_files import runtime_folder
 from unwarp.build.runtime_library import build_runtime
 from unwarp.build.tree import write_files
-from unwarp.port import Port
-from unwarp.source.diagnostics import Diagnostic, InvalidInputError
+from unwarp.port import HostUnit
+from unwarp.source.diagnostics import InvalidInputError
 
 
-@dataclass(frozen=True, slots=True)
-class Linked:
-    runtime: Path
-    stamps: dict[str, str | None]  # Of the system's headers and the libraries that went into it.
-    warnings: tuple[Diagnostic, ...]
+def make_executable(job: Job) -> Made:
+    """Leaves the ported sources in the job's folder, for debuggers."""
+    if not job.port.has_main and not job.settings.libraries:
+        raise failures.no_main()
+    return link_with_runtime(job)
 
 
-def compile_and_link(
-    cache: Cache,
-    port: Port,
-    settings: BuildSettings,
-    folder: Path,
-    executable: Path,
-    progress: Callable[[str], None],
-) -> Linked:
-    """Works in `folder`, and leaves the ported sources there for debuggers."""
-    runtime = build_runtime(cache, find_cxx(), progress)
-    tree, scratch = folder / "tree", folder / "objects"
-    write_files(tree, port.files)
-    progress("Compiling")
-    results = compile_units(cache, tree, _units(port, settings, tree), scratch)
-    host = results[: len(port.host_units)]
+def link_with_runtime(
+    job: Job, compile_flags: Sequence[str] = (), link_flags: Sequence[str] = ()
+) -> Made:
+    """Makes the product from the port and the runtime's shared library, with these flags added."""
+    runtime = build_runtime(job.cache, find_cxx(), job.progress)
+    tree, scratch = job.folder / "tree", job.folder / "objects"
+    write_files(tree, job.port.files)
+    job.progress("Compiling")
+    host = host_units(job.port.host_units, job.settings, tree, compile_flags)
+    device = device_units(job.port.device_units, job.settings, tree, compile_flags)
+    results = compile_units(job.cache, tree, host + device, scratch)
+    objects, made = gather(job, tree, results)
+    job.progress("Linking")
+    libraries = flags.library_flags(job.settings)
+    link(job.product, *objects, *link_flags, *flags.link_flags(job.settings), *libraries, runtime)
+    shutil.rmtree(scratch)
+    return Made(made.stamps | {str(runtime): stamp(runtime)}, made.warnings, runtime)
+
+
+def gather(job: Job, tree: Path, results: Sequence[Compiled]) -> tuple[list[Path], Made]:
+    """The objects of the port's host units and then its device units, if all compiled."""
+    host = results[: len(job.port.host_units)]
     if rejected := [result.output for result in host if result.object_file is None]:
         raise InvalidInputError(*(failures.host_compile_failed(text, tree) for text in rejected))
-    objects = []
-    stamps = {str(runtime): stamp(runtime), **_library_stamps(settings)}
+    objects, stamps = [], _library_stamps(job.settings)
     for result in results:
         if result.object_file is None:
             raise RuntimeError(f"unwarp wrote device code that does not compile:\n{result.output}")
         objects.append(result.object_file)
         stamps |= result.outside_stamps
-
-    progress("Linking")
-    draft = scratch / "program"
-    linked, output = find_cxx().run(
-        *objects, *flags.link_flags(settings), *flags.library_flags(settings), runtime, "-o", draft
-    )
-    if not linked:
-        raise failures.link_failed(output, folder)
-    executable.parent.mkdir(exist_ok=True)
-    draft.replace(executable)
-    shutil.rmtree(scratch)
-    wants_warnings = any(_asks_for_warnings(flag) for flag in settings.compiler_flags)
+    wants_warnings = any(_asks_for_warnings(flag) for flag in job.settings.compiler_flags)
     outputs = [result.output for result in host if result.output and wants_warnings]
-    warnings = tuple(failures.host_compiler_warning(text, tree) for text in outputs)
-    return Linked(runtime, stamps, warnings)
+    return objects, Made(stamps, tuple(failures.host_compiler_warning(o, tree) for o in outputs))
+
+
+def link(product: Path, *arguments: str | Path) -> None:
+    draft = product.with_name(f".draft-{os.getpid()}")
+    linked, output = find_cxx().run(*arguments, "-o", draft)
+    if not linked:
+        raise failures.link_failed(output, product.parents[1])
+    draft.replace(product)
+
+
+def host_units(
+    units: Sequence[HostUnit], settings: BuildSettings, tree: Path, added: Sequence[str] = ()
+) -> list[Unit]:
+    context = (_context(settings, tree), Path.cwd() if settings.compiler_flags else None)
+    found = []
+    for host in units:
+        for_c = flags.is_c(host.path)
+        own = flags.host_flags(settings, for_c=for_c)
+        every = (*_runtime_headers(), *own, *host.macro_flags, *settings.compiler_flags, *added)
+        compiler = find_cc() if for_c else find_cxx()
+        found.append(Unit(compiler, host.path, every, host.include_dirs, context))
+    return found
+
+
+def device_units(
+    paths: Sequence[PurePosixPath], settings: BuildSettings, tree: Path, added: Sequence[str] = ()
+) -> list[Unit]:
+    lanes = (flags.PLAIN_LANES_FLAG,) if settings.plain_lanes else ()
+    own = (*flags.device_flags(settings), *native_flags(find_cxx()), *lanes)
+    every, context = (*_runtime_headers(), *own, *added), _context(settings, tree)
+    return [Unit(find_cxx(), path, every, (), context) for path in paths]
+
+
+def _runtime_headers() -> tuple[str, ...]:
+    return "-isystem", str(runtime_folder() / "include")
+
+
+def _context(settings: BuildSettings, tree: Path) -> object:
+    """What an object depends on, besides its flags and the files that it reads."""
+    return (
+        key_of(list(files_beneath(runtime_folder() / "include"))),
+        cpu_fingerprint(),
+        tree if settings.debug else None,  # Debug information names the tree's files.
+    )
 
 
 def _asks_for_warnings(flag: str) -> bool:
     return flag.startswith("-W") and not flag.startswith(("-Wno-", "-Wl,", "-Wa,", "-Wp,"))
-
-
-def _units(port: Port, settings: BuildSettings, tree: Path) -> list[Unit]:
-    """The host units, then the device units."""
-    headers = runtime_folder() / "include"
-    runtime = ("-isystem", str(headers))
-    context = (
-        key_of(list(files_beneath(headers))),
-        cpu_fingerprint(),
-        tree if settings.debug else None,  # Debug information names the tree's files.
-    )
-    host_context = (*context, Path.cwd() if settings.compiler_flags else None)
-    units = []
-    for host in port.host_units:
-        for_c = flags.is_c(host.path)
-        own = flags.host_flags(settings, for_c=for_c)
-        every = (*runtime, *own, *host.macro_flags, *settings.compiler_flags)
-        compiler = find_cc() if for_c else find_cxx()
-        units.append(Unit(compiler, host.path, every, host.include_dirs, host_context))
-    lanes = (flags.PLAIN_LANES_FLAG,) if settings.plain_lanes else ()
-    device = (*runtime, *flags.device_flags(settings), *native_flags(find_cxx()), *lanes)
-    return units + [Unit(find_cxx(), path, device, (), context) for path in port.device_units]
 
 
 def _library_stamps(settings: BuildSettings) -> dict[str, str | None]:

@@ -1,11 +1,11 @@
-"""Gives `unwarp run` its executable: from the cache, or by porting and building.
+"""Gives a command what it builds from a program: from the cache, or by porting and building.
 
 A cached run executes little besides this module, so it imports the rest only on a miss.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from unwarp.build.cache import Cache, Entry
@@ -21,34 +21,72 @@ from unwarp.build.fingerprints import (
     stamps_hold,
 )
 from unwarp.build.flags import BuildSettings, is_c
+from unwarp.ir.interface import Interface
+from unwarp.ir.interface_json import interface_from_json, interface_to_json
 from unwarp.port import Options, Port
-from unwarp.source.diagnostics import Diagnostic, InvalidInputError, Severity
+from unwarp.source.diagnostics import Diagnostic, Severity
 from unwarp.source.files import Span
 
 
 @dataclass(frozen=True, slots=True)
+class Job:
+    """What a recipe is given. It works in `folder`, which is empty, and has to make `product`."""
+
+    cache: Cache
+    port: Port
+    settings: BuildSettings
+    folder: Path
+    product: Path
+    progress: Callable[[str], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Made:
+    stamps: dict[str, str | None]  # Of the files outside the port that it depends on.
+    warnings: tuple[Diagnostic, ...] = ()
+    runtime: Path | None = None  # The shared library that it loads.
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    name: str  # Says all that tells it from other recipes.
+    make: Callable[[Job], Made]
+
+
+@dataclass(frozen=True, slots=True)
 class Program:
-    executable: Path
+    folder: Path
+    product: Path
     warnings: tuple[Diagnostic, ...]
+    record: dict[str, Any]
+
+    def interface(self) -> Interface:
+        return interface_from_json(self.record["interface"])
+
+    def device_units(self) -> list[PurePosixPath]:
+        return [PurePosixPath(path) for path in self.record["device_units"]]
 
 
 def obtain_program(
     cache: Cache,
     options: Options,
     settings: BuildSettings,
+    recipe: Recipe,
     translate: Callable[[], Port],
     progress: Callable[[str], None],
 ) -> Program:
-    entry = cache.entry("programs", _key(options, settings))
-    executable = entry.folder / "bin" / settings.name
-    if program := _cached(entry, executable):
+    entry = cache.entry("programs", key_of(recipe.name, _key(options, settings)))
+    product = entry.folder / "bin" / settings.name
+    if program := _cached(entry, product):
         return program
     progress("Waiting for another run to build this program")
     with entry.locked():
-        if program := _cached(entry, executable):
+        if program := _cached(entry, product):
             return program
         progress("Porting")
-        program = _build(cache, entry, executable, settings, translate, progress)
+        started = now()
+        job = Job(cache, translate(), settings, entry.folder, product, progress)
+        program = _build(entry, job, recipe, started)
     cache.trim()
     return program
 
@@ -61,7 +99,7 @@ def _key(options: Options, settings: BuildSettings) -> str:
     return key_of(options, settings, compilers, folder, cpu_fingerprint(), own_fingerprint())
 
 
-def _cached(entry: Entry, executable: Path) -> Program | None:
+def _cached(entry: Entry, product: Path) -> Program | None:
     record = entry.read_record()
     if (
         record is None
@@ -70,41 +108,32 @@ def _cached(entry: Entry, executable: Path) -> Program | None:
     ):
         return None
     entry.mark_used()
-    Entry(Path(record["runtime"]).parent).mark_used()
-    return Program(executable, tuple(map(_warning_from_json, record["warnings"])))
+    if record["runtime"]:
+        Entry(Path(record["runtime"]).parent).mark_used()
+    warnings = tuple(map(_warning_from_json, record["warnings"]))
+    return Program(entry.folder, product, warnings, record)
 
 
-def _build(
-    cache: Cache,
-    entry: Entry,
-    executable: Path,
-    settings: BuildSettings,
-    translate: Callable[[], Port],
-    progress: Callable[[str], None],
-) -> Program:
-    from unwarp.build.linking import compile_and_link
-
-    started = now()
-    port = translate()
+def _build(entry: Entry, job: Job, recipe: Recipe, started: int) -> Program:
+    port = job.port
     inputs = dict.fromkeys(map(str, port.absent)) | {str(p): file_digest(p) for p in port.inputs}
     # If a file was saved meanwhile, its digest may not be that of the text that was ported.
     settled = not any(changed_since(path, started) for path in port.inputs)
-    if not port.has_main and not settings.libraries:
-        remedy = "add the file that defines it, or make a library with 'unwarp port'"
-        raise InvalidInputError(Diagnostic("no-main", "the program has no 'main'", remedy))
     entry.reset()
-    linked = compile_and_link(cache, port, settings, entry.folder, executable, progress)
-    warnings = port.warnings + linked.warnings
+    job.product.parent.mkdir()
+    made = recipe.make(job)
+    warnings = port.warnings + made.warnings
+    record = {
+        "inputs": inputs,
+        "stamps": made.stamps | {str(job.product): stamp(job.product)},
+        "runtime": made.runtime and str(made.runtime),
+        "warnings": [_warning_to_json(warning) for warning in warnings],
+        "interface": interface_to_json(port.interface),
+        "device_units": [str(path) for path in port.device_units],
+    }
     if settled:
-        entry.write_record(
-            {
-                "inputs": inputs,
-                "stamps": linked.stamps | {str(executable): stamp(executable)},
-                "runtime": str(linked.runtime),
-                "warnings": [_warning_to_json(warning) for warning in warnings],
-            }
-        )
-    return Program(executable, warnings)
+        entry.write_record(record)
+    return Program(entry.folder, job.product, warnings, record)
 
 
 def _warning_to_json(warning: Diagnostic) -> list[Any]:

@@ -11,12 +11,13 @@ from unwarp.build.failures import runtime_build_failed
 from unwarp.build.fingerprints import digest, key_of, stamp
 from unwarp.build.flags import RUNTIME_FLAGS
 from unwarp.build.objects import Unit, compile_units
-from unwarp.build.runtime_files import runtime_files, runtime_units
+from unwarp.build.runtime_files import Files, runtime_files, runtime_units
 from unwarp.build.runtime_loading import verify_runtime
 from unwarp.build.tree import write_files
 
 # The pool's workers never end, so their code must stay loaded.
-_SHARED_FLAGS = ("-shared", *(("-Wl,-z,nodelete",) if sys.platform == "linux" else ()))
+SHARED_FLAGS = ("-shared", *(("-Wl,-z,nodelete",) if sys.platform == "linux" else ()))
+_INCLUDE_DIRS = tuple(map(PurePosixPath, ("include", "src", "tools/include")))
 
 
 def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], None]) -> Path:
@@ -30,9 +31,7 @@ def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], No
         if record is None or record["library"] != stamp(library):
             progress("Building the runtime (once for each compiler)")
             entry.reset()
-            # Building from a copy makes sure that the library is what its key says.
-            write_files(entry.folder / "source", files)
-            _build(cache, compiler, runtime_units(files), library)
+            _build(cache, compiler, files, library)
             # A sanitizer's library ends any process that did not start with it.
             if not any(word.startswith("-fsanitize") for word in compiler.command):
                 verify_runtime(library)
@@ -41,15 +40,26 @@ def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], No
     return library
 
 
-def _build(cache: Cache, compiler: Compiler, sources: list[PurePosixPath], library: Path) -> None:
-    units = [Unit(compiler, path, RUNTIME_FLAGS, (PurePosixPath("include"),)) for path in sources]
-    scratch = library.parent / "objects"
-    objects = []
-    for compiled in compile_units(cache, library.parent / "source", units, scratch):
-        if compiled.object_file is None:
-            raise runtime_build_failed(compiler, compiled.output)
-        objects.append(compiled.object_file)
-    linked, output = compiler.run(*_SHARED_FLAGS, *RUNTIME_FLAGS, *objects, "-o", library)
+def _build(cache: Cache, compiler: Compiler, files: Files, library: Path) -> None:
+    scratch = library.parent / "scratch"
+    objects = compile_support(cache, compiler, files, runtime_units(files), scratch)
+    linked, output = compiler.run(*SHARED_FLAGS, *RUNTIME_FLAGS, *objects, "-o", library)
     if not linked:
         raise runtime_build_failed(compiler, output)
     shutil.rmtree(scratch)
+
+
+def compile_support(
+    cache: Cache, compiler: Compiler, files: Files, sources: list[PurePosixPath], scratch: Path
+) -> list[Path]:
+    """Compiles parts of the runtime or its tools. `files` holds them and their headers.
+
+    Building from a copy makes sure that the objects are what their keys say."""
+    write_files(scratch / "source", files)
+    units = [Unit(compiler, path, RUNTIME_FLAGS, _INCLUDE_DIRS) for path in sources]
+    objects = []
+    for compiled in compile_units(cache, scratch / "source", units, scratch / "objects"):
+        if compiled.object_file is None:
+            raise runtime_build_failed(compiler, compiled.output)
+        objects.append(compiled.object_file)
+    return objects

@@ -10,6 +10,7 @@ from unwarp.frontend.declarations import device_functions, is_kernel, user_decla
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import inline_assembly
 from unwarp.frontend.program import Program
+from unwarp.frontend.reach import Reach, is_volatile_access
 from unwarp.frontend.text import Texts
 from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent
 from unwarp.source.diagnostics import Diagnostic
@@ -17,8 +18,6 @@ from unwarp.source.edits import Edit, apply_edits
 from unwarp.source.lexing import tokens
 
 _ARCHITECTURE = b"__CUDA_ARCH__"
-_ACCESSES = (CursorKind.ARRAY_SUBSCRIPT_EXPR, CursorKind.UNARY_OPERATOR)
-_REFERENCES = (CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind.CALL_EXPR)
 
 
 class FiberCheck:
@@ -32,7 +31,7 @@ class FiberCheck:
         self._device = device
 
     def find_obstacle(self, kernel: Cursor) -> Diagnostic | None:
-        reach = _Reach(kernel, self._program)
+        reach = Reach(kernel, self._program)
         obstacle = _unportable_construct(reach, self._texts)
         if (
             obstacle is None
@@ -80,59 +79,17 @@ class FiberCheck:
         )
         return parse(replace(self._request, files=files))
 
-    def _differs(self, kernel: Cursor, reach: "_Reach") -> bool:
+    def _differs(self, kernel: Cursor, reach: Reach) -> bool:
         if any(found.translation_unit is not self._device for found in reach.definitions):
             return True  # Another file's functions cannot be compared here.
         signature = libclang.printed(kernel, is_terse=True)
         for twin in filter(is_kernel, user_declarations(self._as_built)):
             if libclang.printed(twin, is_terse=True) == signature:
-                return _Reach(twin, self._program).text() != reach.text()
+                return Reach(twin, self._program).text() != reach.text()
         return True
 
 
-class _Reach:
-    """The user's code that a kernel may run."""
-
-    def __init__(self, kernel: Cursor, program: Program) -> None:
-        self._program = program
-        self._unit = kernel.translation_unit
-        self.definitions = {kernel: None}
-        self.cursors: list[Cursor] = []
-        pending = [kernel]
-        while pending:
-            for cursor in libclang.descendants(pending.pop()):
-                self.cursors.append(cursor)
-                for found in self._used_by(cursor):
-                    if found not in self.definitions and not libclang.is_library(found):
-                        self.definitions[found] = None
-                        pending.append(found)
-
-    def text(self) -> set[str]:
-        return {libclang.printed(definition) for definition in self.definitions}
-
-    @cached_property
-    def _indirect_callees(self) -> list[Cursor]:
-        return device_functions(self._unit)
-
-    def _used_by(self, cursor: Cursor) -> list[Cursor]:
-        if cursor.kind == CursorKind.CXX_DELETE_EXPR:
-            return self._indirect_callees
-        if cursor.kind == CursorKind.VAR_DECL:
-            methods = cursor.type.get_canonical().get_methods()
-            return [method for method in methods if method.kind == CursorKind.DESTRUCTOR]
-        used = cursor.referenced if cursor.kind in _REFERENCES else None
-        is_function = used is not None and used.kind in libclang.FUNCTION_KINDS
-        if cursor.kind == CursorKind.CALL_EXPR and (
-            not is_function or libclang.is_virtual_call(cursor)
-        ):
-            return self._indirect_callees
-        if not is_function and (used is None or not libclang.has_static_storage(used)):
-            return []
-        found = self._program.find_definition(used)
-        return [found[1]] if found else []
-
-
-def _unportable_construct(reach: _Reach, texts: Texts) -> Diagnostic | None:
+def _unportable_construct(reach: Reach, texts: Texts) -> Diagnostic | None:
     uses_shared, volatile = False, None
     for cursor in reach.cursors:
         if cursor.kind == CursorKind.ASM_STMT and not libclang.is_compiler_barrier(cursor):
@@ -146,7 +103,7 @@ def _unportable_construct(reach: _Reach, texts: Texts) -> Diagnostic | None:
             )
         if cursor.kind == CursorKind.DECL_REF_EXPR and cursor.referenced is not None:
             uses_shared = uses_shared or "shared" in libclang.annotations(cursor.referenced)
-        if cursor.kind in _ACCESSES and cursor.type.get_canonical().is_volatile_qualified():
+        if is_volatile_access(cursor):
             volatile = volatile or cursor
     if uses_shared and volatile is not None:
         return Diagnostic(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from clang.cindex import Cursor, CursorKind, LinkageKind
 
-from unwarp.frontend import fibers, functions, libclang, naming
+from unwarp.frontend import fibers, functions, interface, libclang, naming
 from unwarp.frontend.declarations import (
     FREE_FUNCTIONS,
     device_functions,
@@ -19,6 +19,7 @@ from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import find_error
 from unwarp.frontend.program import Linkage, Program
+from unwarp.frontend.survey import survey
 from unwarp.frontend.text import Texts
 from unwarp.ir.unit import (
     DeviceFunction,
@@ -90,6 +91,7 @@ class Reader:
             tuple(definitions.values()),
             tuple(instances),
             tuple(self._device_functions()),
+            interface.global_variables(self._program, self._declarations),
             self._program.host_names,
             self._fibers.architecture_tests,
         )
@@ -163,6 +165,10 @@ class Reader:
                 for type_ in cursor.type.get_canonical().argument_types()
             ),
             partial(self._fibers.find_obstacle, cursor),
+            partial(survey, self._program, cursor),
+            interface.kernel_parameters(self._program, cursor),
+            is_external=cursor.linkage == LinkageKind.EXTERNAL,
+            takes_lambda=_takes_lambda(cursor),
         )
         try:
             key = naming.lambda_key(self._program, cursor) if by_key else None

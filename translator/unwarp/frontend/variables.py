@@ -14,7 +14,7 @@ from unwarp.ir.types import Array, Number, Pointer, Record, innermost, is_scalar
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 
 _BUILTINS = frozenset({"threadIdx", "blockIdx", "blockDim", "gridDim"})
-_DEVICE_MEMORIES = frozenset({"device", "constant", "managed"})
+DEVICE_MEMORIES = frozenset({"device", "constant", "managed"})
 _SHARED_ALIGNMENT = 64  # Covers any __align__ that matters here, and suits vector loads.
 
 
@@ -170,7 +170,7 @@ def _static_symbol(context: Context, declaration: Cursor) -> Symbol:
         if declaration.storage_class == StorageClass.EXTERN:  # A macro hid it from the rewrite.
             return Symbol(name, type_, Storage.DYNAMIC_SHARED)
         return Symbol(name, type_, Storage.SHARED, alignment=_SHARED_ALIGNMENT)
-    is_on_device = bool(qualifiers & _DEVICE_MEMORIES)
+    is_on_device = bool(qualifiers & DEVICE_MEMORIES)
     is_local = any(p.kind in libclang.FUNCTION_KINDS for p in libclang.enclosing(declaration))
     if (is_local or not is_on_device) and (table := _table(context, declaration)):
         return table

@@ -1,5 +1,6 @@
-"""Writes the table, at the end of a host file, that binds each stub to its ported kernel."""
+"""Writes the table, at the end of a host file, that tells the runtime of its kernels."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,29 +23,40 @@ class Binding:
     variables: tuple[str, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class DeviceFile:
+    name: str
+    namespace: str
+    bindings: Sequence[Binding]
+
+
+@dataclass(frozen=True, slots=True)
+class Entries:
+    """What one file puts in the runtime's catalog, by the names that it has there."""
+
+    kernels: Mapping[str, KernelInstance]
+    variables: Mapping[str, str]
+
+
 def registration(
-    bindings: Sequence[Binding], numbers: Mapping[Extent, int], namespace: str, device_file: str
+    entries: Entries, numbers: Mapping[Extent, int], device_file: DeviceFile | None = None
 ) -> str:
     """`numbers` holds those of keyed kernels, by their bodies, and of lambdas."""
-    calls = [
-        [
-            _identity(binding.instance, numbers),
-            f"::{namespace}::{binding.export}",
-            *(f"::{name}" for name in binding.variables),
-        ]
-        for binding in bindings
-    ]
-    layouts = {
-        spelling: record for binding in bindings for spelling, record in _records(binding.instance)
-    }
+    if not entries.kernels and not entries.variables:
+        return ""
+    bindings = device_file.bindings if device_file else ()
     return render(
         "host/registration.cpp.j2",
         device_file=device_file,
-        namespace=namespace,
-        exports=[binding.export for binding in bindings],
-        layouts=layouts,
-        calls=calls,
+        layouts={name: record for b in bindings for name, record in _records(b.instance)},
+        bindings=[(_identity(binding.instance, numbers), binding) for binding in bindings],
+        kernels={_quoted(key): _identity(i, numbers) for key, i in entries.kernels.items()},
+        variables={_quoted(key): name for key, name in entries.variables.items()},
     )
+
+
+def _quoted(key: str) -> str:
+    return json.dumps(key, ensure_ascii=False)  # For C++ names, the escapes are the same as C's.
 
 
 def lambdas_of(instance: KernelInstance) -> list[DeviceLambda]:

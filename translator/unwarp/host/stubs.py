@@ -45,6 +45,20 @@ def write_stub(
     editor.replace(body, text)
 
 
+def enrol_instances(editor: Editor, definition: KernelDefinition, key: int) -> None:
+    """In a reference, lets each instance of a template be found by its arguments."""
+    template_parameters = definition.template_parameters or ()
+    name_unnamed(editor, (*definition.parameters, *template_parameters))
+    types = ", ".join(f"decltype({p.name})" + "..." * p.is_pack for p in definition.parameters)
+    arguments = (
+        f"::unwarp::instance<{_key_arguments(key, template_parameters)}>",
+        f"::unwarp::detail::Stub<{types}>",
+        _own_name(definition),
+    )
+    statement = f" (void)&::unwarp::reference::Enrolment<{', '.join(arguments)}>::enrol;"
+    editor.insert(definition.body.file, definition.body.start + 1, statement.encode())
+
+
 def wrap_lambda(editor: Editor, source: DeviceLambda, site: int) -> None:
     """Fixes the closure's layout, and gives its type a tag by which it can be named."""
     name_unnamed(editor, source.context)

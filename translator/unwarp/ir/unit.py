@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from unwarp.ir.interface import KernelParameter
 from unwarp.ir.nodes import Kernel, Symbol
+from unwarp.ir.types import Type
 from unwarp.source.diagnostics import Diagnostic
 from unwarp.source.files import SourceFile, Span
 
@@ -85,6 +87,24 @@ class Fallback:
     span: Span
 
 
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    """A floating-point operand that becomes an integer."""
+
+    operand: Extent
+    integer: str
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    """What building a kernel's reference needs to know of all the code that the kernel may run."""
+
+    side_effect: str | None  # As in a Signature.
+    has_volatile: bool
+    # For each function, where its text is and what it converts. Instances share their text.
+    conversions: tuple[tuple[tuple[str, int], frozenset[Conversion]], ...]
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class KernelInstance:
     """A kernel with its template arguments known. It has either a `kernel` or a `fallback`."""
@@ -94,6 +114,10 @@ class KernelInstance:
     host_name: str  # How host code at global scope names it,
     host_parameter_types: tuple[str, ...]  # and tells it from its overloads.
     find_fiber_obstacle: Callable[[], Diagnostic | None]  # Why fibers would get it wrong.
+    survey: Callable[[], Survey]
+    parameters: tuple[KernelParameter, ...]
+    is_external: bool  # Another file that has a kernel of this name has the same kernel.
+    takes_lambda: bool
     kernel: Kernel | None = None
     fallback: Fallback | None = None
     # A lambda has no name, so instances of a template that takes one go by their arguments.
@@ -112,12 +136,22 @@ class DeviceFunction:
 
 
 @dataclass(frozen=True, slots=True)
+class GlobalVariable:
+    """The definition of a __device__, __constant__ or __managed__ variable."""
+
+    host_name: str
+    type: Type
+    is_external: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Unit:
     path: Path
     has_main: bool
     definitions: tuple[KernelDefinition, ...] = ()
     instances: tuple[KernelInstance, ...] = ()
     device_functions: tuple[DeviceFunction, ...] = ()
+    variables: tuple[GlobalVariable, ...] = ()
     host_names: Mapping[Symbol, str] = field(default_factory=dict)  # Of each global variable.
     # Where __CUDA_ARCH__ has to become FIBER_ARCHITECTURE, if any kernel runs on fibers.
     find_architecture_tests: Callable[[], list[Extent]] = list

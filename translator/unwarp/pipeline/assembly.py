@@ -1,63 +1,47 @@
 """Puts a ported tree's sources together: the user's files, edited, and the device files."""
 
-import os
 import re
 from collections import defaultdict
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
 
-from unwarp.emit.literals import string_literal
 from unwarp.host.device_functions import remove_ported_functions
-from unwarp.host.editing import Editor
-from unwarp.host.registration import Binding, lambdas_of, registration
+from unwarp.host.registration import Binding, DeviceFile, lambdas_of, registration
 from unwarp.host.stubs import wrap_lambda, write_stub
-from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent, Fallback, KernelInstance, Unit
+from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent
+from unwarp.pipeline.catalog import Catalog
+from unwarp.pipeline.host_tree import HostTree
 from unwarp.pipeline.inputs import Inputs
-from unwarp.pipeline.layout import Layout
-from unwarp.port import HostUnit, Options, Source
-from unwarp.source.files import SourceFile, plain_text
-from unwarp.targets.cpu.lowering import CpuKernel, Lowering
+from unwarp.pipeline.outcomes import PortedUnit
+from unwarp.port import HostUnit, Options
+from unwarp.source.files import plain_text
+from unwarp.targets.cpu.lowering import CpuKernel
 from unwarp.targets.cpu.module import write_module
 
 _PRELUDE = b"#include <unwarp/cuda.hpp>  // What nvcc would have included.\n"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class PortedUnit:
-    source: Source
-    is_cuda: bool
-    unit: Unit
-    lowering: Lowering
-    outcomes: dict[KernelInstance, CpuKernel | Fallback]
-
-    @property
-    def tuned(self) -> dict[KernelInstance, CpuKernel]:
-        return {i: o for i, o in self.outcomes.items() if isinstance(o, CpuKernel)}
-
-
 class Assembly:
-    def __init__(self, inputs: Inputs, units: list[PortedUnit], options: Options) -> None:
+    def __init__(
+        self, inputs: Inputs, units: list[PortedUnit], catalog: Catalog, options: Options
+    ) -> None:
         self._inputs = inputs
         self._units = units
         self._options = options
-        self._layout = Layout(inputs.files)
-        self._editor = Editor(keeps_line_numbers=options.host_line_directives)
+        self._catalog = catalog
+        self._tree = HostTree(inputs, line_directives=options.host_line_directives)
+        self._editor = self._tree.editor
         self._numbers: dict[Extent, int] = {}
         self._namespaces: set[str] = set()
         self._device_paths = {
-            unit: self._layout.claim(unit.unit.path, ".device.cpp") for unit in units if unit.tuned
+            unit: self._tree.layout.claim(unit.unit.path, ".device.cpp")
+            for unit in units
+            if unit.tuned
         }
 
         self._edit_kernels()
-        for file in inputs.files.values():
-            self._redirect_includes(file)
-        self.files: dict[PurePosixPath, bytes] = {}
+        self.files = self._tree.files
         self.host_units = tuple(map(self._write_unit, units))
         self.device_units = tuple(self._device_paths.values())
-        sources = {unit.unit.path for unit in units}
-        for path, file in inputs.files.items():
-            if path not in sources or path in inputs.headers:
-                self.files.setdefault(self._layout.of(path), self._host_text(file))
+        self._tree.add_headers()
 
     def _edit_kernels(self) -> None:
         device_files: dict[Extent, set[str | None]] = defaultdict(set)  # None stands for fibers.
@@ -66,7 +50,6 @@ class Assembly:
                 is_tuned = isinstance(outcome, CpuKernel)
                 name = plain_text(self._device_paths[unit].name) if is_tuned else None
                 device_files[instance.definition.body].add(name)
-            for instance in unit.tuned:
                 if instance.lambda_key is not None:
                     self._number(instance.definition.body)
                 for source in lambdas_of(instance):
@@ -94,41 +77,12 @@ class Assembly:
     def _number(self, extent: Extent) -> int:
         return self._numbers.setdefault(extent, len(self._numbers) + 1)
 
-    def _redirect_includes(self, file: SourceFile) -> None:
-        """Respells the includes that lead out of the tree, such as absolute ones."""
-        for include_dirs in self._inputs.include_dirs_of(file.path):
-            for directive, header in self._inputs.resolve(file, include_dirs).items():
-                folders = [file.path.parent] * directive.is_quoted + [*include_dirs]
-                if header in self._inputs.files and not self._layout.finds(
-                    directive.name, folders, header
-                ):
-                    name = os.fsencode(self._layout.path_between(file.path, header))
-                    whole = Extent(file, directive.start - 1, directive.end + 1)
-                    self._editor.replace(whole, b'"' + name + b'"')
-
-    def _host_text(self, file: SourceFile) -> bytes:
-        return self._line_directive(file.path) + self._editor.result(file)
-
-    def _line_directive(self, path: Path) -> bytes:
-        if not self._options.host_line_directives:
-            return b""
-        return f"#line 1 {string_literal(os.fsencode(path))}\n".encode()
-
     def _write_unit(self, unit: PortedUnit) -> HostUnit:
-        source = unit.unit.path
-        text, path = self._host_text(self._inputs.files[source]), self._layout.of(source)
-        if unit.is_cuda:
-            text = _PRELUDE + text
-            if path.suffix != ".cpp":
-                path = self._layout.claim(source, ".cpp")
-        if unit.tuned:
-            text = text.removesuffix(b"\n") + b"\n" + self._write_device_file(unit).encode()
-        self.files[path] = text
-        include_dirs = self._layout.include_dirs(unit.source.include_dirs)
-        return HostUnit(path, include_dirs, unit.source.macro_flags)
+        module = self._write_device_file(unit) if unit.tuned else None
+        appendix = registration(self._catalog.entries(unit), self._numbers, module)
+        return self._tree.add_unit(unit.source, _PRELUDE * unit.is_cuda, appendix)
 
-    def _write_device_file(self, unit: PortedUnit) -> str:
-        """Gives the code that binds the host file to it."""
+    def _write_device_file(self, unit: PortedUnit) -> DeviceFile:
         namespace = "ported_" + re.sub(r"[^A-Za-z0-9]+", "_", unit.unit.path.stem).strip("_")
         while namespace in self._namespaces:
             namespace += "_2"
@@ -146,4 +100,4 @@ class Assembly:
             Binding(instance, export, tuple(unit.unit.host_names[s] for s in kernel.variables))
             for (instance, kernel), export in zip(tuned.items(), module.exports, strict=True)
         ]
-        return registration(bindings, self._numbers, namespace, plain_text(path.name))
+        return DeviceFile(plain_text(path.name), namespace, bindings)

@@ -1,15 +1,28 @@
-"""Tells the user how each kernel was ported, and which ones could not be."""
+"""How each kernel was ported, and what the user is told of that."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from unwarp.ir.unit import Fallback, KernelInstance
-from unwarp.pipeline.assembly import PortedUnit
-from unwarp.port import Options, PortedKernel
+from unwarp.ir.unit import Fallback, KernelInstance, Unit
+from unwarp.port import Options, PortedKernel, Source
 from unwarp.source.diagnostics import (
     Diagnostic,
     Severity,
     UnsupportedError,
 )
+from unwarp.targets.cpu.lowering import CpuKernel, Lowering
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class PortedUnit:
+    source: Source
+    is_cuda: bool
+    unit: Unit
+    lowering: Lowering
+    outcomes: dict[KernelInstance, CpuKernel | Fallback]
+
+    @property
+    def tuned(self) -> dict[KernelInstance, CpuKernel]:
+        return {i: o for i, o in self.outcomes.items() if isinstance(o, CpuKernel)}
 
 
 def fiber_warnings(ported: list[PortedUnit], options: Options) -> tuple[Diagnostic, ...]:

@@ -5,11 +5,13 @@ from functools import partial
 
 from unwarp.frontend.parse import system_include_dirs
 from unwarp.ir.unit import Fallback, KernelInstance, Unit
-from unwarp.pipeline.assembly import Assembly, PortedUnit
+from unwarp.pipeline.assembly import Assembly
+from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.isolation import PARSING, Progress, run_isolated, too_deep
-from unwarp.pipeline.outcomes import fiber_warnings, summaries
+from unwarp.pipeline.outcomes import PortedUnit, fiber_warnings, summaries
 from unwarp.pipeline.parsing import parse_all
+from unwarp.pipeline.reference import write_reference
 from unwarp.port import Options, Port, Source
 from unwarp.source.diagnostics import (
     InvalidInputError,
@@ -43,7 +45,12 @@ def _translate(options: Options, progress: Progress) -> Port:
             cause = f"the device code in '{source.path.name}' has too many levels"
             raise InvalidInputError(too_deep(cause)) from None
     warnings = fiber_warnings(ported, options)
-    assembly = Assembly(inputs, ported, options)
+    catalog = Catalog(ported)
+    assembly = Assembly(inputs, ported, catalog, options)
+    surveys, reference = {}, None
+    if options.with_reference:
+        surveys = {instance: instance.survey() for unit in ported for instance in unit.outcomes}
+        reference = write_reference(inputs, ported, catalog, surveys)
     return Port(
         assembly.files,
         assembly.host_units,
@@ -53,6 +60,8 @@ def _translate(options: Options, progress: Progress) -> Port:
         warnings,
         tuple(inputs.files),
         tuple(inputs.absent),
+        catalog.interface(surveys),
+        reference,
     )
 
 

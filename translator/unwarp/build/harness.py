@@ -1,0 +1,97 @@
+"""Builds what `unwarp check` runs: the ported program with the agent in it, and its reference."""
+
+import shutil
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from unwarp.build import flags
+from unwarp.build.cache import Cache
+from unwarp.build.compilers import find_cxx
+from unwarp.build.fingerprints import stamp
+from unwarp.build.linking import device_units, gather, host_units, link
+from unwarp.build.objects import Unit, compile_units
+from unwarp.build.programs import Job, Made, Program, Recipe
+from unwarp.build.reference import link_reference, reference_units
+from unwarp.build.runtime_files import Files, runtime_files, runtime_units, tool_files
+from unwarp.build.runtime_library import SHARED_FLAGS, compile_support
+from unwarp.build.tree import write_files
+
+LINE_TABLES = ("-g1",)  # To say where a program crashed.
+UNFUSED = ("-ffp-contract=off", "-fPIC")
+
+
+def harness_recipe(*, sanitize: bool, with_program: bool) -> Recipe:
+    """Its product is the reference. The program is beside it, unless that comes from a tree."""
+    make = partial(_make, sanitize=sanitize, with_program=with_program)
+    return Recipe(f"harness, {sanitize=}, {with_program=}", make)
+
+
+def executable_of(folder: Path, name: str) -> Path:
+    return folder / "program" / name
+
+
+def link_observed(
+    cache: Cache, objects: Sequence[Path], runtime: Files, link_flags: Sequence[str], product: Path
+) -> None:
+    """Links a ported program with the given runtime, and with the agent that observes it."""
+    scratch, tools = product.parent / ".support", tool_files()
+    support = [
+        *compile_support(cache, find_cxx(), runtime, runtime_units(runtime), scratch / "runtime"),
+        *compile_support(
+            cache, find_cxx(), tools, runtime_units(tools, "tools/agent"), scratch / "tools"
+        ),
+    ]
+    # The agent finds the twin of a kernel by its symbol.
+    link(product, *objects, *support, "-Wl,--wrap=main,--export-dynamic", *link_flags, "-ldl")
+    shutil.rmtree(scratch)
+
+
+def link_unfused(cache: Cache, root: Path, units: Sequence[Unit], library: Path) -> None:
+    """Makes a library of kernels that were compiled with UNFUSED. The program has their runtime."""
+    objects = []
+    for result in compile_units(cache, root, units, library.parent / ".unfused"):
+        if result.object_file is None:
+            raise RuntimeError(f"kernels that compiled once no longer do:\n{result.output}")
+        objects.append(result.object_file)
+    link(library, *SHARED_FLAGS, "-Wl,-Bsymbolic", *objects)
+
+
+def unfused_library(
+    cache: Cache, program: Program, settings: flags.BuildSettings, scratch: Path
+) -> Path:
+    tree, library = program.folder / "tree", scratch / "unfused.so"
+    units = device_units(program.device_units(), settings, tree, (*LINE_TABLES, *UNFUSED))
+    link_unfused(cache, tree, units, library)
+    return library
+
+
+def _make(job: Job, *, sanitize: bool, with_program: bool) -> Made:
+    tree, original, scratch = (job.folder / name for name in ("tree", "reference", "objects"))
+    scratch.mkdir()
+    write_files(tree, job.port.files)
+    job.progress("Compiling")
+    units = reference_units(job, original, sanitize=sanitize)
+    with ThreadPoolExecutor(1) as pool:
+        compiling = pool.submit(compile_units, job.cache, original, units, scratch / "kernels")
+        made = _make_program(job, tree, scratch / "port") if with_program else Made({})
+        compiled = compiling.result()
+    job.progress("Linking the reference")
+    link_reference(job, compiled, scratch, job.product, sanitize=sanitize)
+    shutil.rmtree(scratch)
+    stamps = {path: found for result in compiled for path, found in result.outside_stamps.items()}
+    return Made(stamps | made.stamps, made.warnings)
+
+
+def _make_program(job: Job, tree: Path, scratch: Path) -> Made:
+    settings, executable = job.settings, executable_of(job.folder, job.settings.name)
+    added = () if settings.debug else LINE_TABLES
+    units = host_units(job.port.host_units, settings, tree, added)
+    units += device_units(job.port.device_units, settings, tree, added)
+    objects, made = gather(job, tree, compile_units(job.cache, tree, units, scratch))
+    job.progress("Linking")
+    executable.parent.mkdir()
+    link_flags = (*flags.link_flags(settings), *flags.library_flags(settings))
+    link_observed(job.cache, objects, runtime_files(), link_flags, executable)
+    return Made(made.stamps | {str(executable): stamp(executable)}, made.warnings)

@@ -1,0 +1,58 @@
+"""Builds the reference: the original kernels and their fibers, in a library of their own."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from unwarp.build import failures
+from unwarp.build.compilers import binary_tool, find_cxx
+from unwarp.build.linking import host_units
+from unwarp.build.objects import Compiled, Unit
+from unwarp.build.programs import Job
+from unwarp.build.runtime_files import runtime_files, runtime_folder, runtime_units, tool_files
+from unwarp.build.runtime_library import SHARED_FLAGS, compile_support
+from unwarp.build.tree import write_files
+
+_FLAGS = (
+    *("-O2", "-g1", "-w", "-fPIC", "-fwrapv", "-fno-math-errno"),
+    # As in nvcc's pass for the device. The linker drops the host's code, which nothing calls.
+    *("-D__CUDA_ARCH__=UNWARP_CUDA_ARCH", "-ffunction-sections", "-fdata-sections"),
+    "-fvisibility=hidden",
+    "-fsanitize=float-cast-overflow,shift-exponent,integer-divide-by-zero",
+)
+# Two builds of one inline function would otherwise merge with the port's.
+_EXPORTS = "{ global: unwarp_reference_library; local: *; };\n"
+
+
+def reference_units(job: Job, root: Path, *, sanitize: bool) -> list[Unit]:
+    """Writes the reference's text beneath `root`."""
+    assert job.port.reference is not None
+    write_files(root, job.port.reference.files)
+    added = (*_FLAGS, "-isystem", str(runtime_folder() / "tools" / "include"))
+    return host_units(job.port.reference.units, replace(job.settings, debug=False), root, added)
+
+
+def link_reference(
+    job: Job, compiled: list[Compiled], scratch: Path, library: Path, *, sanitize: bool
+) -> None:
+    objects = []
+    for result in compiled:
+        if result.object_file is None:
+            raise failures.reference_build_failed(result.output, job.folder)
+        # The program's static constructors belong to the host, which runs them already.
+        binary_tool("objcopy", "-R", ".init_array", "-R", ".fini_array", result.object_file)
+        objects.append(result.object_file)
+
+    runtime, tools = runtime_files(), tool_files()
+    parts = runtime_units(tools, "tools/reference")
+    objects += compile_support(job.cache, find_cxx(), tools, parts, scratch / "tools")
+    objects += compile_support(
+        job.cache, find_cxx(), runtime, runtime_units(runtime), scratch / "runtime"
+    )
+    exports = scratch / "exports"
+    exports.write_text(_EXPORTS)
+    linked, output = find_cxx().run(
+        *(*SHARED_FLAGS, "-pthread", *objects, "-Wl,--gc-sections,--no-undefined"),
+        *("-Xlinker", f"--version-script={exports}", "-o", library),
+    )
+    if not linked:
+        raise failures.reference_build_failed(output, job.folder)

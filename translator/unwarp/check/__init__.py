@@ -1,0 +1,1 @@
+"""Runs a port beside its reference or a recording, and judges what they write."""
