@@ -1,6 +1,6 @@
 // The fiber scheduler. A block stays on one OS thread. Its warps take turns, and within a warp the
-// lanes run in rounds, lowest first, each until it waits, yields or exits. A fiber that stops picks
-// the next one itself, so that each stop costs one switch.
+// lanes run in rounds, each until it waits, yields or exits. A fiber that stops picks the next one
+// itself, so that each stop costs one switch.
 #include "fibers.hpp"
 
 #include <algorithm>
@@ -13,6 +13,7 @@
 #include "errors.hpp"
 #include "grid.hpp"
 #include "meetings.hpp"
+#include "permutation.hpp"
 #include "stacks.hpp"
 #include "thread_pool.hpp"
 #include "unwarp/cuda/faults.hpp"
@@ -44,6 +45,7 @@ struct Thread {
 
 // A live lane that is not ready, yielding or at a meeting is running, or at the barrier.
 struct Warp {
+  Thread* threads;
   Lanes alive, ready, yielding;
   unsigned fruitless_rounds;
   Meetings meetings;
@@ -75,20 +77,20 @@ class Scheduler {
       thread.index = {index.x, index.y, index.z};
       advance(index, job.block);
     }
+    arrange(0);
   }
 
-  void run_block() {
+  void run_block(uint64_t rank) {
     live_threads_ = static_cast<unsigned>(threads_.size());
     for (Thread& thread : threads_) thread.started = false;
-    unsigned lanes_left = live_threads_;
+    if (job_.order) arrange(rank);
     for (Warp& warp : warps_) {
-      const unsigned lanes = std::min(lanes_left, warp_size);
+      const auto lanes = std::min<size_t>(&threads_.back() - warp.threads + 1, warp_size);
       warp.alive = warp.ready = ~Lanes{0} >> (warp_size - lanes);
       warp.fruitless_rounds = 0;
-      lanes_left -= lanes;
     }
     warp_ = warps_.data();
-    stacks_used_ = rounds_ = 0;
+    stacks_used_ = rounds_ = lane_turn_ = 0;
     run_next(host_);
   }
 
@@ -116,6 +118,14 @@ class Scheduler {
   }
 
  private:
+  void arrange(uint64_t block_rank) {
+    const Permutation warps(warps_.size(), job_.order, ~block_rank);
+    for (size_t turn = 0; turn < warps_.size(); ++turn)
+      warps_[turn].threads = &threads_[warps[turn] * warp_size];
+    const Permutation lanes(warp_size, job_.order, block_rank + 1);
+    for (unsigned turn = 0; turn < warp_size; ++turn) lane_order_[turn] = lanes[turn];
+  }
+
   // A thread that is yet to start takes over the stack of one that has just returned, so a kernel
   // that never waits needs no switches.
   static void enter_thread() noexcept {
@@ -152,9 +162,15 @@ class Scheduler {
   // Makes the next thread the current one. Fails when the block is done.
   bool select_next() {
     if (!warp_->ready && !find_ready_warp()) return false;
-    lane_ = first_lane(warp_->ready);
-    warp_->ready &= warp_->ready - 1;
-    thread_ = &threads_[(warp_ - warps_.data()) * warp_size + lane_];
+    if (__builtin_expect(job_.order == 0, 1)) {
+      lane_ = first_lane(warp_->ready);
+      warp_->ready &= warp_->ready - 1;
+    } else {
+      do lane_ = lane_order_[lane_turn_++];
+      while (!(warp_->ready >> lane_ & 1));
+      warp_->ready &= ~(Lanes{1} << lane_);
+    }
+    thread_ = warp_->threads + lane_;
     threadIdx = thread_->index;
     unwarp_spin_budget = spin_budget;
     return true;
@@ -163,6 +179,7 @@ class Scheduler {
   // Called when the current warp's round is over.
   bool find_ready_warp() {
     if (live_threads_ == 0) return false;
+    lane_turn_ = 0;
     const bool gives_way = warp_->yielding || ++rounds_ % rounds_per_turn == 0;
     warp_->start_round();
     if (warp_->ready && !gives_way) return true;
@@ -186,10 +203,12 @@ class Scheduler {
   std::vector<Warp> warps_;
   Stacks stacks_;
   Context host_;
+  uint8_t lane_order_[warp_size];
 
   Warp* warp_ = nullptr;
   Thread* thread_ = nullptr;
   unsigned lane_ = 0;
+  unsigned lane_turn_ = 0;
   unsigned rounds_ = 0;
   unsigned stacks_used_ = 0;
   unsigned live_threads_ = 0;
@@ -203,10 +222,12 @@ void run_blocks(const void* context, uint64_t first, uint64_t end) {
   scheduler = &blocks;
   gridDim = {job.grid.x, job.grid.y, job.grid.z};
   blockDim = {job.block.x, job.block.y, job.block.z};
+  const Permutation ranks(volume(job.grid), job.order, 0);
   unwarp_dim3 index = index_at(first, job.grid);
-  for (uint64_t rank = first; rank < end; ++rank, advance(index, job.grid)) {
+  for (uint64_t turn = first; turn < end; ++turn, advance(index, job.grid)) {
+    if (job.order) index = index_at(ranks[turn], job.grid);
     blockIdx = {index.x, index.y, index.z};
-    blocks.run_block();
+    blocks.run_block(turn);
   }
   scheduler = nullptr;
 }
