@@ -17,9 +17,12 @@ std::atomic<cudaError_t> fault{cudaSuccess};
 // and not from the cudaGetLastError that directly follows the launch.
 std::atomic<bool> fault_noticed{false};
 
-void raise_fault(cudaError_t error) {
+char fault_text[2048];
+
+void raise_fault(cudaError_t error, const char* text) {
   cudaError_t none = cudaSuccess;
-  fault.compare_exchange_strong(none, error);
+  if (fault.compare_exchange_strong(none, error))
+    std::snprintf(fault_text, sizeof fault_text, "%s", text);
 }
 
 }  // namespace
@@ -82,12 +85,18 @@ const char* cudaGetErrorString(cudaError_t error) {
 
 void unwarp_report_assertion(const char* condition, const char* file, unsigned line,
                              const char* function, unwarp_dim3 block, unwarp_dim3 thread) {
-  std::fprintf(stderr, "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.\n",
-               file, line, function, block.x, block.y, block.z, thread.x, thread.y, thread.z,
-               condition);
-  raise_fault(cudaErrorAssert);
+  char text[sizeof fault_text];
+  std::snprintf(text, sizeof text,
+                "%s:%u: %s: block: [%u,%u,%u], thread: [%u,%u,%u] Assertion `%s` failed.", file,
+                line, function, block.x, block.y, block.z, thread.x, thread.y, thread.z, condition);
+  std::fprintf(stderr, "%s\n", text);
+  raise_fault(cudaErrorAssert, text);
 }
 
-void unwarp_report_trap() { raise_fault(cudaErrorLaunchFailure); }
+void unwarp_report_trap() { unwarp_report_failure("a thread called __trap()"); }
+
+void unwarp_report_failure(const char* text) { raise_fault(cudaErrorLaunchFailure, text); }
+
+const char* unwarp_fault_text() { return fault_text; }
 
 int unwarp_exchange_fault(int error) { return fault.exchange(static_cast<cudaError_t>(error)); }

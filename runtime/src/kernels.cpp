@@ -71,6 +71,14 @@ void unwarp_bind_kernel(const void* key, const unwarp_kernel* kernel, void* cons
   registry.bindings.emplace(key, Binding{kernel, {variables, variables + variable_count}});
 }
 
+void unwarp_redirect_variable(void* from, void* to) {
+  Registry& registry = global<Registry>();
+  std::lock_guard lock(registry.mutex);
+  for (auto& [key, binding] : registry.bindings)
+    for (void*& variable : binding.variables)
+      if (variable == from) variable = to;
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return kernel_call(kernel, [&](const KernelLimits& limits) {
     cudaFuncAttributes known = {};

@@ -39,6 +39,12 @@ void unwarp_report_assertion(const char *condition, const char *file, unsigned l
 /* Records __trap(): cudaErrorLaunchFailure becomes the sticky error. */
 void unwarp_report_trap(void);
 
+/* The same, for another cause. */
+void unwarp_report_failure(const char *text);
+
+/* What caused the latest sticky error. */
+const char *unwarp_fault_text(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -35,6 +35,9 @@ typedef struct unwarp_call {
 void unwarp_bind_kernel(const void *key, const unwarp_kernel *kernel, void *const *variables,
                         size_t variable_count);
 
+/* Makes the kernels that are bound so far use the variable at `to` for the one at `from`. */
+void unwarp_redirect_variable(void *from, void *to);
+
 void unwarp_push_configuration(unwarp_configuration *configuration);
 
 /* Removes the configuration from this thread's stack, unless a launch has already. */

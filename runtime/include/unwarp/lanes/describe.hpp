@@ -32,7 +32,19 @@ struct KernelEntry<Function, ParameterCount, void (*)(const unwarp_block&, Param
   struct Indexed<std::index_sequence<Index...>> {
     static constexpr std::size_t sizes[] = {size_of<Index, Parameters>()..., 0};
 
-    static void run_block(const unwarp_block* block, [[maybe_unused]] void* const* arguments) {
+    static void run_block(const unwarp_block* block, void* const* arguments) {
+#ifdef UNWARP_IN_PYTHON
+      try {
+        call(block, arguments);
+      } catch (const char* diagnostic) {  // From `stop`.
+        unwarp_report_failure(diagnostic);
+      }
+#else
+      call(block, arguments);
+#endif
+    }
+
+    static void call(const unwarp_block* block, [[maybe_unused]] void* const* arguments) {
       Function(*block, *static_cast<std::remove_reference_t<Parameters>*>(arguments[Index])...);
     }
   };
