@@ -7,6 +7,8 @@ from unwarp.ir.interface import Interface
 from unwarp.source.diagnostics import Diagnostic
 from unwarp.source.files import Span
 
+TARGETS = ("cpu",)
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -15,6 +17,7 @@ class Source:
     path: Path
     include_dirs: tuple[Path, ...] = ()
     macro_flags: tuple[str, ...] = ()  # "-DNAME=1" and "-UNAME", in order
+    appendix: str = ""  # Read as if the file ended with it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,7 @@ class Options:
     line_directives: bool = False  # Device code carries #line directives to the user's source.
     host_line_directives: bool = False  # So does host code.
     with_reference: bool = False  # The translation includes the reference's text.
+    may_fork: bool = True  # False in somebody else's process, whose threads may hold locks.
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,10 @@ def build(
     options: Options, settings: BuildSettings, recipe: Recipe, progress: Callable[[str], None]
 ) -> Program:
     def port() -> Port:
+        if not options.may_fork:
+            from unwarp.spawning import translate_in_new_process
+
+            return translate_in_new_process(options)
         from unwarp.pipeline import translate  # Loads libclang.
 
         return translate(options, progress)

@@ -21,7 +21,7 @@ from unwarp.ir.unit import (
 from unwarp.source.lexing import Token, TokenKind, tokens
 
 LAMBDA = "(lambda at "
-_TEMPLATE_PARAMETERS = (
+TEMPLATE_PARAMETERS = (
     CursorKind.TEMPLATE_TYPE_PARAMETER,
     CursorKind.TEMPLATE_NON_TYPE_PARAMETER,
     CursorKind.TEMPLATE_TEMPLATE_PARAMETER,
@@ -35,7 +35,7 @@ def parameters(function: Cursor, texts: Texts) -> tuple[Parameter, ...]:
 
 
 def template_parameters(template: Cursor, texts: Texts) -> tuple[Parameter, ...]:
-    declarations = [c for c in template.get_children() if c.kind in _TEMPLATE_PARAMETERS]
+    declarations = [c for c in template.get_children() if c.kind in TEMPLATE_PARAMETERS]
     return tuple(_parameter(c, f"Argument{i}", texts) for i, c in enumerate(declarations))
 
 

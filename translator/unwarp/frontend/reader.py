@@ -20,6 +20,7 @@ from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import find_error
 from unwarp.frontend.program import Linkage, Program
 from unwarp.frontend.survey import survey
+from unwarp.frontend.templates import describe_template, requested_kernel
 from unwarp.frontend.text import Texts
 from unwarp.ir.unit import (
     DeviceFunction,
@@ -80,20 +81,28 @@ class Reader:
                 definitions[written], found[written] = self._definition(written), []
             if kernel.kind == CursorKind.FUNCTION_DECL:
                 found[written].append(kernel)
-        instances = [
-            self._instance(kernel, definitions[written], any(map(_takes_lambda, kernels)))
+        instances = {
+            kernel: self._instance(kernel, definitions[written], any(map(_takes_lambda, kernels)))
             for written, kernels in found.items()
             for kernel in kernels
-        ]
+        }
+        templates = (
+            describe_template(written, definition, self._request.path)
+            for written, definition in definitions.items()
+            if definition.template_parameters is not None
+        )
+        requested = requested_kernel(self._declarations)
         return Unit(
             self._request.path,
             has_main,
             tuple(definitions.values()),
-            tuple(instances),
+            tuple(instances.values()),
             tuple(self._device_functions()),
             interface.global_variables(self._program, self._declarations),
             self._program.host_names,
             self._fibers.architecture_tests,
+            tuple(templates),
+            None if requested is None else instances.get(requested),
         )
 
     @cached_property

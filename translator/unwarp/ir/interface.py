@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from unwarp.ir.types import Array, Number, Pointer, Record, Type
 from unwarp.source.files import Span
+
+# Python asks for an instance by appending a function of this name, which ends by calling it.
+REQUEST_FUNCTION = "unwarp_request"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +41,38 @@ class DeviceVariable:
 
 
 @dataclass(frozen=True, slots=True)
+class TemplateParameter:
+    name: str
+    is_pack: bool
+    has_default: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ParameterPattern:
+    """A parameter of a kernel template, before the template's arguments are known."""
+
+    name: str
+    is_pointer: bool
+    is_pack: bool
+    deduces: int | None  # The position of the template parameter that it is, or points to.
+    spelling: str | None  # Of its type, unless that depends on the template's arguments.
+
+
+@dataclass(frozen=True, slots=True)
+class KernelTemplate:
+    name: str
+    span: Span
+    source: Path  # One of those that define it, or that include its definition.
+    parameters: tuple[TemplateParameter, ...]
+    patterns: tuple[ParameterPattern, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Interface:
     kernels: tuple[Signature, ...] = ()
     variables: tuple[DeviceVariable, ...] = ()
+    templates: tuple[KernelTemplate, ...] = ()
+    requested: str | None = None  # The key of the kernel that REQUEST_FUNCTION calls.
 
 
 def kernel_key(name: str, parameters: Iterable[KernelParameter]) -> str:

@@ -1,9 +1,18 @@
 """An interface as JSON, for the cache and for recordings."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from unwarp.ir.interface import DeviceVariable, Interface, KernelParameter, Signature
+from unwarp.ir.interface import (
+    DeviceVariable,
+    Interface,
+    KernelParameter,
+    KernelTemplate,
+    ParameterPattern,
+    Signature,
+    TemplateParameter,
+)
 from unwarp.ir.types import VOID, Array, Field, Number, Pointer, Record, Type
 from unwarp.source.files import Span
 
@@ -58,7 +67,13 @@ def interface_to_json(interface: Interface) -> Json:
     variables = [
         {"key": v.key, "name": v.name, "type": encode(v.type)} for v in interface.variables
     ]
-    return {"kernels": kernels, "variables": variables, "records": records}
+    return {
+        "kernels": kernels,
+        "variables": variables,
+        "records": records,
+        "templates": [_template_to_json(template) for template in interface.templates],
+        "requested": interface.requested,
+    }
 
 
 def interface_from_json(json: Json) -> Interface:
@@ -97,7 +112,28 @@ def interface_from_json(json: Json) -> Interface:
         for kernel in json["kernels"]
     )
     variables = (DeviceVariable(v["key"], v["name"], decode(v["type"])) for v in json["variables"])
-    return Interface(tuple(kernels), tuple(variables))
+    templates = map(_template_from_json, json.get("templates", ()))
+    return Interface(tuple(kernels), tuple(variables), tuple(templates), json.get("requested"))
+
+
+def _template_to_json(template: KernelTemplate) -> Json:
+    return {
+        "name": template.name,
+        "place": [str(template.span.path), template.span.line, template.span.column],
+        "source": str(template.source),
+        "parameters": [astuple(parameter) for parameter in template.parameters],
+        "patterns": [astuple(pattern) for pattern in template.patterns],
+    }
+
+
+def _template_from_json(json: Json) -> KernelTemplate:
+    return KernelTemplate(
+        json["name"],
+        Span(Path(json["place"][0]), *json["place"][1:]),
+        Path(json["source"]),
+        tuple(TemplateParameter(*fields) for fields in json["parameters"]),
+        tuple(ParameterPattern(*fields) for fields in json["patterns"]),
+    )
 
 
 def _record_head(record: Record) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from unwarp.ir.interface import KernelParameter
+from unwarp.ir.interface import KernelParameter, KernelTemplate
 from unwarp.ir.nodes import Kernel, Symbol
 from unwarp.ir.types import Type
 from unwarp.source.diagnostics import Diagnostic
@@ -155,3 +155,5 @@ class Unit:
     host_names: Mapping[Symbol, str] = field(default_factory=dict)  # Of each global variable.
     # Where __CUDA_ARCH__ has to become FIBER_ARCHITECTURE, if any kernel runs on fibers.
     find_architecture_tests: Callable[[], list[Extent]] = list
+    templates: tuple[KernelTemplate, ...] = ()
+    requested: KernelInstance | None = None  # As in an Interface.

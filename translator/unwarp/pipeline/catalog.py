@@ -42,7 +42,14 @@ class Catalog:
             for unit in self._units
             for instance, outcome in unit.outcomes.items()
         }
-        return Interface(tuple(kernels.values()), tuple(self._variables.values()))
+        units = [ported.unit for ported in self._units]
+        templates = {(t.name, t.span): t for unit in reversed(units) for t in unit.templates}
+        return Interface(
+            tuple(kernels.values()),
+            tuple(self._variables.values()),
+            tuple(templates.values()),
+            next((self._kernels[unit.requested] for unit in units if unit.requested), None),
+        )
 
     def _name_all(self, unit: Unit) -> Entries:
         kernels, variables = {}, {}

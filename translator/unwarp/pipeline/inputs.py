@@ -26,6 +26,7 @@ class Inputs:
         self._followed: dict[Path, list[tuple[Path, ...]]] = defaultdict(list)
         self._unreadable: dict[Path, InvalidInputError] = {}
         self._rewritten: dict[Path, SourceFile] = {}
+        self._appendices = {self.identify(s.path): s.appendix for s in sources if s.appendix}
         self.headers: set[Path] = set()
         self.absent: dict[Path, None] = {}
         for source in sources:
@@ -94,7 +95,8 @@ class Inputs:
         _require_unicode(path)
         if path not in self._originals and path not in self._unreadable:
             try:
-                self._originals[path] = read_source(path)
+                appendix = self._appendices.get(path, "").encode()
+                self._originals[path] = SourceFile(path, read_source(path).data + appendix)
             except InvalidInputError as error:  # It matters only if its branch is compiled.
                 self._unreadable[path] = error
         return path in self._originals
