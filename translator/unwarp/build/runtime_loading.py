@@ -16,6 +16,22 @@ _DECLARATIONS = """
     int cudaMalloc(void **pointer, size_t bytes);
     int cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
     int cudaFree(void *pointer);
+    const char *cudaGetErrorString(int error);
+
+    typedef struct { unsigned x, y, z; } unwarp_dim3;
+    typedef struct { const char *name; const void *key; void *caller; } unwarp_named_kernel;
+    typedef struct {
+        const char *name; void *address; size_t bytes; int is_const;
+    } unwarp_named_variable;
+    const unwarp_named_kernel *unwarp_kernel_at(size_t number);
+    const unwarp_named_variable *unwarp_variable_at(size_t number);
+    int unwarp_launch_named(const unwarp_named_kernel *kernel, unwarp_dim3 grid, unwarp_dim3 block,
+                            size_t shared_bytes, void *const *arguments);
+    void unwarp_redirect_variable(void *from, void *to);
+    const char *unwarp_fault_text(void);
+
+    extern void *stdout;
+    int fflush(void *stream);
 """
 
 

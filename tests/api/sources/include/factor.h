@@ -1,0 +1,3 @@
+#pragma once
+constexpr int factor = FACTOR;
+__device__ int tripled(int value);

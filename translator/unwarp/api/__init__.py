@@ -1,0 +1,1 @@
+"""Launches kernels from Python. The package `unwarp` exports what is public."""
