@@ -48,7 +48,9 @@ const char* kernel_name(const void* key) {
 
 using namespace unwarp::runtime;
 
-void unwarp_publish_kernel(const unwarp_named_kernel* kernel) { kernels().add(kernel->key, *kernel); }
+void unwarp_publish_kernel(const unwarp_named_kernel* kernel) {
+  kernels().add(kernel->key, *kernel);
+}
 
 void unwarp_publish_variable(const unwarp_named_variable* variable) {
   variables().add(variable->address, *variable);

@@ -136,6 +136,10 @@ void refuse_nested_launch() {
 
 }  // namespace
 
+void unwarp_observe(const unwarp_observer* tool) { observer = tool; }
+
+int unwarp_in_kernel() { return running_blocks(); }
+
 void* unwarp_dynamic_shared() {
   if (!dynamic_shared) dynamic_shared = allocate_dynamic_shared();
   return dynamic_shared;

@@ -45,6 +45,9 @@ typedef struct unwarp_observer {
 /* Call this before the program allocates anything. */
 void unwarp_observe(const unwarp_observer *observer);
 
+/* Whether this OS thread is running a kernel. */
+int unwarp_in_kernel(void);
+
 /* Sets the sticky error, a cudaError_t, and gives the one before. */
 int unwarp_exchange_fault(int error);
 

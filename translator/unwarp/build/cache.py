@@ -18,6 +18,7 @@ _KINDS = ("programs", "objects", "runtimes", "headers")
 _SIZE_LIMIT = 1 << 30
 _IN_USE_SECONDS = 600  # A run uses its entries for a moment without holding their locks.
 _TRIM_INTERVAL_SECONDS = 60
+_ABANDONED_SECONDS = 7 * 24 * 3600
 
 
 def cache_folder() -> Path:
@@ -80,12 +81,21 @@ class Cache:
         assert kind in _KINDS
         return Entry(self.folder / _FORMAT / kind / key)
 
+    def scratch(self) -> Path:
+        """For temporary folders. The system's own may forbid running programs."""
+        folder = self.folder / _FORMAT / "scratch"
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
     def trim(self, limit: int = _SIZE_LIMIT) -> None:
         """Removes the entries that have gone unused for longest, until the rest fit."""
         marker = self.folder / _FORMAT / "trimmed"
         if _age(marker) < _TRIM_INTERVAL_SECONDS:
             return
         marker.touch()
+        for folder in self.scratch().iterdir():
+            if _age(folder) > _ABANDONED_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
         sizes = {entry: _size(entry.folder) for entry in self._entries()}
         excess = sum(sizes.values()) - limit
         for entry in sorted(sizes, key=lambda entry: _age(entry.folder), reverse=True):

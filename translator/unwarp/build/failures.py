@@ -1,5 +1,6 @@
 """Turns a compiler's complaints into diagnostics."""
 
+import os
 import re
 import shlex
 from pathlib import Path
@@ -32,6 +33,11 @@ def host_compiler_warning(output: str, tree: Path) -> Diagnostic:
 def no_main() -> InvalidInputError:
     remedy = "add the file that defines it, or make a library with 'unwarp port'"
     return InvalidInputError(Diagnostic("no-main", "the program has no 'main'", remedy))
+
+
+def tree_compile_failed(output: str) -> Diagnostic:
+    found = host_compile_failed(output, Path(os.devnull))
+    return Diagnostic("bad-tree", found.message, "correct the ported tree", found.span)
 
 
 def reference_build_failed(output: str, folder: Path) -> UnsupportedError:

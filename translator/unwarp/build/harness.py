@@ -44,7 +44,7 @@ def link_observed(
         ),
     ]
     # The agent finds the twin of a kernel by its symbol.
-    link(product, *objects, *support, "-Wl,--wrap=main,--export-dynamic", *link_flags, "-ldl")
+    link(product, *objects, *support, "-Wl,--export-dynamic", *link_flags, "-ldl")
     shutil.rmtree(scratch)
 
 

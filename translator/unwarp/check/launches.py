@@ -33,6 +33,10 @@ class Region:
     def end(self) -> int:
         return self.start + self.size
 
+    @property
+    def is_on_host(self) -> bool:
+        return self.memory in (Memory.PINNED, Memory.REGISTERED)
+
 
 class Regions:
     def __init__(self, regions: Iterable[Region]) -> None:
@@ -48,6 +52,13 @@ class Regions:
         region = self._sorted[position] if position >= 0 else None
         return region if region and address <= region.end + region.margin else None
 
+    def next_boundary(self, address: int) -> int:
+        """The next address for which `at` has another answer. Null is taken to stand alone."""
+        if region := self.at(address):
+            return region.end + region.margin
+        position = bisect_right(self._starts, address)
+        return 1 if address == 0 else (*self._starts[position : position + 1], 2**64 - 1)[0]
+
 
 @dataclass(frozen=True, slots=True)
 class Launch:
@@ -58,3 +69,4 @@ class Launch:
     shared_bytes: int
     arguments: tuple[bytes, ...]
     regions: Regions
+    on_fibers: bool = False  # In the program that runs, which may be an older port.

@@ -2,11 +2,13 @@
 
 import argparse
 import re
-from collections.abc import Iterator, Sequence
-from typing import NoReturn
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NoReturn
 
 from unwarp import __version__
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
+
+TARGETS = ("cpu",)
 
 # Flags of nvcc's that say nothing about a CPU build. They are taken, with a warning.
 _IGNORED_WITH_VALUE = re.compile(
@@ -38,31 +40,103 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     for name, usage, purpose in (
         ("port", "SRC... [options]", "write a self-contained C++ source tree"),
         ("run", "SRC... [options] [-- ARGS]", "port, build (cached) and run a program"),
+        ("check", "SRC... [options] [-- ARGS]", "compare each launch with the original kernel's"),
+        ("record", "SRC... -o FILE [options] [-- ARGS]", "save launches for later checks"),
     ):
         commands[name] = subparsers.add_parser(
             name, usage=f"%(prog)s {usage}", help=purpose, description=purpose, allow_abbrev=False
         )
         _add_common_flags(commands[name])
-    add = commands["port"].add_argument
-    add("-o", "--output", metavar="DIR", help="where to write the tree (default: STEM-TARGET)")
-    add("--force", action="store_true", help="overwrite edited files, and files of others")
+    _add_own_flags(commands)
 
     if not argv or argv[0] not in commands:
         parser.parse_args(argv[:1])
         parser.error("the command comes first")
     name, *words = argv
     end = words.index("--") if "--" in words else len(words)
-    if name != "run" and end < len(words):
-        commands[name].error("only 'unwarp run' takes arguments after '--'")
+    if name == "port" and end < len(words):
+        commands[name].error("'unwarp port' runs nothing, so it takes no arguments after '--'")
     preset = argparse.Namespace(command=name, program_arguments=words[end + 1 :])
     # Sources and flags may alternate, which argparse cannot do through a subcommand.
-    return commands[name].parse_intermixed_args(list(_normalised(words[:end])), preset)
+    arguments = commands[name].parse_intermixed_args(list(_normalised(words[:end])), preset)
+    arguments.targets = arguments.targets or [TARGETS[0]]
+    if name != "check" and len(set(arguments.targets)) > 1:
+        commands[name].error("only 'unwarp check' takes several targets")
+    return arguments
+
+
+def _add_own_flags(commands: Mapping[str, argparse.ArgumentParser]) -> None:
+    def add(names: str, *flags: str, **settings: Any) -> None:  # noqa: ANN401
+        for name in names.split():
+            commands[name].add_argument(*flags, **settings)
+
+    def switch(names: str, flag: str, purpose: str) -> None:
+        add(names, flag, action="store_true", help=purpose)
+
+    add("port", "-o", "--output", metavar="DIR", help="where to write it (default: STEM-TARGET)")
+    switch("port", "--force", "overwrite edited files, and files of others")
+    add("record", "-o", "--output", metavar="FILE", required=True, help="the recording to write")
+    add(
+        "record",
+        "--on",
+        choices=["reference", "gpu"],
+        default="reference",
+        help="what runs the kernels",
+    )
+    switch("run check", "--sanitize", "find bad accesses, races and divergent barriers in kernels")
+    add("check", "--ported", metavar="DIR", help="check this tree, and not a fresh port")
+    switch("check", "--kernels-only", "with --ported, let the tree's host code differ")
+    add("check", "--against", metavar="FILE", help="compare with a recording")
+    add(
+        "check",
+        "--tolerance",
+        dest="tolerances",
+        metavar="[KERNEL[.PARAMETER]=]REL[,ABS]",
+        action="append",
+        default=[],
+        help="how far floats may differ; 'skip' in place of the numbers leaves buffers out",
+    )
+    add("check", "--junit", metavar="FILE", help="write the results as JUnit XML")
+    add("check", "--json", metavar="FILE", help="write the results as JSON")
+    add(
+        "check record",
+        "--max-launches",
+        metavar="N",
+        type=_count,
+        help="take only each kernel's first N launches",
+    )
+    add(
+        "run check record",
+        "--timeout",
+        metavar="SECONDS",
+        type=_seconds,
+        help="stop a program that runs longer",
+    )
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch("[1-9][0-9]*", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or float(text) == 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds above 0")
+    return float(text)
 
 
 def _add_common_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("sources", nargs="*", metavar="SRC", help=".cu, .cpp and .c files of one program")
-    add("-t", "--target", choices=["cpu"], default="cpu", help="what to port to (default: cpu)")
+    add(
+        "-t",
+        "--target",
+        dest="targets",
+        action="append",
+        choices=TARGETS,
+        help="what to port to (default: cpu)",
+    )
     add("--strict", action="store_true", help="fail if a kernel would have to run on fibers")
     add("--fibers", action="store_true", help="run every kernel on fibers, from its original text")
     add("--lanes", choices=["native", "plain"], default="native", help="SIMD or plain C++")

@@ -19,7 +19,7 @@ _KILLED_BY_SIGNAL = 128  # Shells report this plus the signal's number.
 def main() -> int:
     _prepare_process()
     try:
-        _dispatch(sys.argv[1:])
+        return _dispatch(sys.argv[1:])
     except PortError as error:
         print_diagnostics(error.diagnostics)
         return error.status
@@ -29,10 +29,9 @@ def main() -> int:
         # Whoever read our output has left. Python would complain again when it flushes.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _KILLED_BY_SIGNAL + signal.SIGPIPE
-    return 0
 
 
-def _dispatch(argv: Sequence[str]) -> None:
+def _dispatch(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
     try:
         Path.cwd()
@@ -41,14 +40,28 @@ def _dispatch(argv: Sequence[str]) -> None:
     request = make_request(arguments)
     print_diagnostics(request.warnings)
     # Each command imports only what it needs: start-up is most of a cached run's cost.
-    if arguments.command == "run":
-        from unwarp.cli.run import run_command
+    match arguments.command:
+        case "port":
+            from unwarp.cli.port import port_command
 
-        run_command(request, arguments.program_arguments)
-    else:
-        from unwarp.cli.port import port_command
+            port_command(request, arguments.output, force=arguments.force)
+            return 0
+        case "check":
+            from unwarp.cli.check import check_command
 
-        port_command(request, arguments.output, force=arguments.force)
+            return check_command(request, arguments)
+        case "record":
+            from unwarp.cli.record import record_command
+
+            return record_command(request, arguments)
+        case _ if arguments.sanitize or arguments.timeout:
+            from unwarp.cli.supervised import supervised_run_command
+
+            return supervised_run_command(request, arguments)
+        case _:
+            from unwarp.cli.run import run_command
+
+            return run_command(request, arguments.program_arguments)
 
 
 def _prepare_process() -> None:

@@ -48,7 +48,7 @@ def make_request(arguments: Namespace) -> Request:
     options = Options(
         sources=sources,
         compiler=find_cxx().command,
-        target=arguments.target,
+        target=arguments.targets[0],
         standard=standard,
         compiler_flags=compiler_flags,
         strict=arguments.strict,

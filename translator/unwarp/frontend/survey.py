@@ -8,6 +8,7 @@ from unwarp.frontend import libclang
 from unwarp.frontend.program import Program
 from unwarp.frontend.reach import Reach, is_indirect_call, is_volatile_access
 from unwarp.frontend.text import Texts
+from unwarp.ir.interface import HEAP
 from unwarp.ir.unit import Conversion, Extent, Survey
 
 _FLOATS = (TypeKind.FLOAT, TypeKind.DOUBLE)
@@ -40,11 +41,11 @@ def survey(program: Program, kernel: Cursor) -> Survey:
 
 def _side_effect(cursor: Cursor) -> str | None:
     if cursor.kind in (CursorKind.CXX_NEW_EXPR, CursorKind.CXX_DELETE_EXPR):
-        return "the device's heap"
+        return HEAP
     if is_indirect_call(cursor):
         return "a call through a pointer"
     is_heap_call = cursor.kind == CursorKind.CALL_EXPR and cursor.spelling in ("malloc", "free")
-    return "the device's heap" if is_heap_call and libclang.is_library(cursor.referenced) else None
+    return HEAP if is_heap_call and libclang.is_library(cursor.referenced) else None
 
 
 def _conversions(cursors: list[Cursor], texts: Texts) -> Iterator[Conversion]:

@@ -39,18 +39,28 @@ class Entries:
 
 
 def registration(
-    entries: Entries, numbers: Mapping[Extent, int], device_file: DeviceFile | None = None
+    entries: Entries,
+    numbers: Mapping[Extent, int],
+    device_file: DeviceFile | None = None,
+    *,
+    in_reference: bool = False,
 ) -> str:
     """`numbers` holds those of keyed kernels, by their bodies, and of lambdas."""
     if not entries.kernels and not entries.variables:
         return ""
+
+    def published(instance: KernelInstance) -> str:
+        identity = _identity(instance, numbers)
+        is_enrolled = in_reference and instance.lambda_key is not None
+        return f"::unwarp::reference::Instance<{identity}>()" if is_enrolled else identity
+
     bindings = device_file.bindings if device_file else ()
     return render(
         "host/registration.cpp.j2",
         device_file=device_file,
         layouts={name: record for b in bindings for name, record in _records(b.instance)},
         bindings=[(_identity(binding.instance, numbers), binding) for binding in bindings],
-        kernels={_quoted(key): _identity(i, numbers) for key, i in entries.kernels.items()},
+        kernels={_quoted(key): published(i) for key, i in entries.kernels.items()},
         variables={_quoted(key): name for key, name in entries.variables.items()},
     )
 

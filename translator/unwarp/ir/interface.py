@@ -7,6 +7,8 @@ from pathlib import Path
 from unwarp.ir.types import Array, Number, Pointer, Record, Type
 from unwarp.source.files import Span
 
+HEAP = "the device's heap"  # One of the side effects.
+
 # Python asks for an instance by appending a function of this name, which ends by calling it.
 REQUEST_FUNCTION = "unwarp_request"
 

@@ -33,7 +33,9 @@ def write_reference(
             wrap_lambda(tree.editor, source, numbers.setdefault(source.extent, len(numbers) + 1))
     _saturate(tree.editor, _certain_conversions(surveys.values()))
     written = tuple(
-        tree.add_unit(unit.source, _PRELUDE, registration(catalog.entries(unit), numbers))
+        tree.add_unit(
+            unit.source, _PRELUDE, registration(catalog.entries(unit), numbers, in_reference=True)
+        )
         for unit in units
         if unit.is_cuda
     )

@@ -7,14 +7,17 @@
 
 namespace unwarp::reference {
 
-void bind_instance(const InstanceKey& key, const void* kernel, unwarp_caller caller);
+// An instance that takes a lambda can be named only in its own body. There it instantiates an
+// Enrolment, which defines the function that the table at the end of the file calls.
+template <InstanceKey& Key>
+struct Instance {
+  friend inline void publish_instance(const char* name, Instance);
+};
 
-// An instance that takes a lambda can be named only in its own body, so it enrols from there.
 template <InstanceKey& Key, class Pointer, Pointer Kernel>
 struct Enrolment {
-  __attribute__((constructor(101))) static void enrol() {
-    bind_instance(Key, (const void*)Kernel, ::unwarp::detail::caller_of(Kernel));
-  }
+  friend inline void publish_instance(const char* name, Instance<Key>) { publish(name, Kernel); }
+  static void enrol() { publish_instance(nullptr, Instance<Key>()); }  // Only ever mentioned.
 };
 
 // Wraps the operand of a conversion to an integer. Out of range, a GPU gives the nearest value of
@@ -39,5 +42,14 @@ constexpr auto saturated(Operand value) {
 }
 
 }  // namespace unwarp::reference
+
+namespace unwarp {
+
+template <InstanceKey& Key>
+void publish(const char* name, reference::Instance<Key> instance) {
+  publish_instance(name, instance);
+}
+
+}  // namespace unwarp
 
 #endif

@@ -1,0 +1,150 @@
+"""Compares two versions of a launch's memory, member by member."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from unwarp.check.agent import Agent, Version
+from unwarp.check.buffers import Buffer, Buffers
+from unwarp.check.errors import relative_errors
+from unwarp.check.launches import Launch, Region
+from unwarp.check.layouts import Leaf, Values, leaves
+from unwarp.check.tolerances import DEFAULT_RELATIVE, Tolerances
+from unwarp.ir.types import Pointer, is_float, size_of
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One member of all the elements of a buffer. Each part is judged by itself."""
+
+    buffer: Buffer
+    leaf: Leaf
+
+    @property
+    def name(self) -> str:
+        return self.buffer.name + self.leaf.path.replace("[{}]", "")
+
+    @property
+    def is_float(self) -> bool:
+        return is_float(self.leaf.type)
+
+    @property
+    def count(self) -> int:
+        """Its values, but for those in the margins."""
+        buffer, region = self.buffer, self.buffer.region
+        size = min(buffer.end, region.end) - max(buffer.start, region.start)
+        each = int(np.prod([count for count, _ in self.leaf.dimensions]))
+        return max(size, 0) // size_of(buffer.element) * each
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    element: str
+    index: int
+    address: int
+    expected: str
+    actual: str
+
+
+@dataclass(slots=True)
+class Difference:
+    """Of one part. Errors are relative."""
+
+    allowed: float = 0.0
+    worst: float = 0.0
+    worst_beyond_absolute: float = 0.0  # Among the values that the absolute tolerance rejects.
+    has_unmatched_nan: bool = False  # Or infinity.
+    failing: int = 0
+    first: Example | None = None
+
+
+@dataclass(slots=True)
+class Writes:
+    values: int = 0
+    nans: int = 0
+
+
+class Comparison:
+    def __init__(
+        self, agent: Agent, launch: Launch, buffers: Buffers, tolerances: Tolerances
+    ) -> None:
+        self._agent, self._buffers = agent, buffers
+        self._kernel, self._tolerances = launch.kernel, tolerances
+
+    def is_skipped(self, part: Part) -> bool:
+        return self._tolerances.of(self._kernel, part.buffer.root).is_skipped
+
+    def differences(self) -> dict[Part, Difference]:
+        """The parts in which the live memory is not as expected."""
+        found: dict[Part, Difference] = {}
+        pieces = self._pieces(self._agent.differences(), Version.EXPECTED, Version.LIVE)
+        for part, address, expected, actual in pieces:
+            difference = found.setdefault(part, Difference())
+            fails = self._measure(part, difference, expected.ravel(), actual.ravel())
+            difference.failing += int(np.count_nonzero(fails))
+            if difference.first is None and difference.failing:
+                indices = tuple(map(int, np.unravel_index(fails.argmax(), expected.shape)))
+                difference.first = _example(part, address, indices, expected, actual)
+        return {part: difference for part, difference in found.items() if difference.worst}
+
+    def writes(self, changed: Iterable[Region]) -> dict[Part, Writes]:
+        """The parts in which the expected memory is not as it was before the launch."""
+        found: dict[Part, Writes] = {}
+        whole = ((r, range(r.start - r.margin, r.end + r.margin)) for r in changed)
+        for part, _, before, after in self._pieces(whole, Version.BEFORE, Version.EXPECTED):
+            is_written = _bits(before) != _bits(after)
+            writes = found.setdefault(part, Writes())
+            writes.values += int(np.count_nonzero(is_written))
+            if part.is_float:
+                writes.nans += int(np.count_nonzero(is_written & np.isnan(after)))
+        return found
+
+    def _pieces(
+        self, ranges: Iterable[tuple[Region, range]], old: Version, new: Version
+    ) -> Iterator[tuple[Part, int, Values, Values]]:
+        """Those whose bits differ. Reading a piece at a time keeps our own memory small."""
+        for region, addresses in ranges:
+            for buffer in self._buffers.within(region):
+                size = size_of(buffer.element)
+                for address, count in buffer.pieces(addresses):
+                    first, second = (self._agent.read(address, count, v) for v in (old, new))
+                    for leaf in leaves(buffer.element) if first != second else ():
+                        before, after = leaf.values(first, size), leaf.values(second, size)
+                        if not np.array_equal(_bits(before), _bits(after)):
+                            yield Part(buffer, leaf), address, before, after
+
+    def _measure(self, part: Part, into: Difference, expected: Values, actual: Values) -> Values:
+        """Gives which values are not within tolerance."""
+        if not part.is_float:
+            into.worst = into.worst_beyond_absolute = float("inf")
+            return np.asarray(expected != actual)
+        tolerance = self._tolerances.of(self._kernel, part.buffer.root)
+        default = DEFAULT_RELATIVE[expected.itemsize]
+        into.allowed = default if tolerance.relative is None else tolerance.relative
+        errors, scale = relative_errors(expected, actual)
+        into.worst = max(into.worst, float(errors.max()))
+        into.has_unmatched_nan = into.worst == float("inf")
+        if tolerance.absolute:
+            errors = np.where(errors * scale > tolerance.absolute, errors, 0)
+        into.worst_beyond_absolute = max(into.worst_beyond_absolute, float(errors.max()))
+        return np.asarray(errors > into.allowed)
+
+
+def _bits(values: Values) -> Values:
+    return values.view(f"u{values.itemsize}")
+
+
+def _example(
+    part: Part, address: int, indices: tuple[int, ...], expected: Values, actual: Values
+) -> Example:
+    buffer = part.buffer
+    show = hex if isinstance(part.leaf.type, Pointer) else str
+    place = address + indices[0] * size_of(buffer.element)
+    return Example(
+        buffer.element_name(part.leaf, address, indices),
+        (place - buffer.origin) // size_of(buffer.element),
+        place,
+        show(expected[indices]),
+        show(actual[indices]),
+    )

@@ -1,0 +1,190 @@
+"""Decides whether the port wrote what was expected of one launch."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from unwarp.check.agent import Agent, Side
+from unwarp.check.comparison import Comparison, Difference, Part
+from unwarp.check.launches import Launch, Region
+from unwarp.check.results import Evidence, KernelResult, Mismatch
+from unwarp.source.diagnostics import Diagnostic
+
+_OTHER_ORDERS = (1, 2, 3)
+_SPREAD_FACTOR = 4  # A few orders show only part of the spread that all of them have.
+_WIDEST_SPREAD = 0.01  # Beyond this, values have changed places, and were not just rounded.
+
+Differences = dict[Part, Difference]
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """The agent has kept the expected memory. This is what else there is to know of it."""
+
+    changed: list[Region]
+    doubt: str | None  # Why it may itself be wrong.
+    # For measuring the reference's spread around its own result, when that is not what was kept.
+    keep_reference: Callable[[], bool] = lambda: True
+    keep_again: Callable[[], object] = lambda: None
+
+
+class Judgement:
+    """`load_unfused` makes that build ready to run, and is false if it is the port itself."""
+
+    def __init__(
+        self,
+        agent: Agent,
+        launch: Launch,
+        comparison: Comparison,
+        result: KernelResult,
+        load_unfused: Callable[[], bool],
+    ) -> None:
+        self._agent, self._launch, self._comparison = agent, launch, comparison
+        self._result, self._load_unfused = result, load_unfused
+        self._spread: Differences = {}
+
+    def judge(self, expectation: Expectation) -> bool:
+        """Adds to the kernel's result. False if the expectation was in doubt, and was not met."""
+        result = self._result
+        result.tried += 1
+        if self._agent.run(Side.PORT, muted=True):
+            return self._fail(expectation, self._faulted())
+        found = self._comparison.differences()
+        # A port can match an order-dependent result by luck, so the first launch is tried too.
+        if self._failing(found) or result.tried == 1 or result.order_dependent:
+            self._measure_spread(expectation, thoroughly=bool(self._failing(found)))
+        if failing := self._failing(found):
+            unfused = self._without_fusing(failing)
+            if unfused is None:
+                return self._fail(expectation, self._mismatch(failing, found))
+            for part in failing:
+                remark = f"fused multiply-add changes '{part.name}'; it agrees with --fmad=false"
+                result.remarks[remark] = None
+            found = unfused
+        self._note_error(found)
+        self._weigh_evidence(expectation)
+        return True
+
+    def _failing(self, found: Differences) -> Differences:
+        return {part: d for part, d in found.items() if d.failing and self._is_wrong(part, d)}
+
+    def _is_wrong(self, part: Part, difference: Difference) -> bool:
+        spread = self._spread.get(part)
+        if spread is None or self._comparison.is_skipped(part):
+            return not self._comparison.is_skipped(part)
+        if difference.has_unmatched_nan and not spread.has_unmatched_nan:
+            return True
+        allowed = difference.allowed + _SPREAD_FACTOR * spread.worst
+        return self._is_checked(part) and difference.worst_beyond_absolute > allowed
+
+    def _is_checked(self, part: Part) -> bool:
+        spread = self._spread[part].worst if part in self._spread else 0
+        return spread <= _WIDEST_SPREAD and not self._comparison.is_skipped(part)
+
+    def _measure_spread(self, expectation: Expectation, *, thoroughly: bool) -> None:
+        for order in _OTHER_ORDERS if expectation.keep_reference() else ():
+            if self._agent.run(Side.REFERENCE, order=order, muted=True) == 0:
+                for part, moved in self._comparison.differences().items():
+                    if moved.worst > self._spread.get(part, Difference()).worst:
+                        self._spread[part] = moved
+            if not thoroughly:
+                break
+        expectation.keep_again()
+        known = self._result.order_dependent
+        for part in self._spread:
+            known[part.name] = known.get(part.name, True) and self._is_checked(part)
+
+    def _without_fusing(self, failing: Differences) -> Differences | None:
+        """The unfused port's differences, if fusing is all that is wrong with the port."""
+        if self._launch.kernel.on_fibers or not self._load_unfused():
+            return None
+        if self._agent.run(Side.UNFUSED, muted=True):
+            return None
+        unfused = self._comparison.differences()
+        if self._failing(unfused):
+            return None
+        # A port that is wrong only now and then may just have been lucky.
+        self._agent.run(Side.PORT, muted=True)
+        again = self._comparison.differences()
+        repeats = all(part in self._spread or again.get(part) == d for part, d in failing.items())
+        return unfused if repeats else None
+
+    def _note_error(self, found: Differences) -> None:
+        errors = [d.worst for part, d in found.items() if self._is_checked(part)]
+        self._result.worst_error = max([self._result.worst_error, *errors])
+
+    def _weigh_evidence(self, expectation: Expectation) -> None:
+        """Agreement counts only if the launch wrote something that could have been wrong."""
+        result = self._result
+        if result.checked and not self._spread:
+            result.checked += 1
+            return
+        writes = self._comparison.writes(expectation.changed)
+        for part, written in writes.items():
+            if self._comparison.is_skipped(part):
+                result.remarks[f"'{part.name}' was skipped, as --tolerance asks"] = None
+            elif written.nans:
+                result.remarks[f"both wrote NaN to '{part.name}'"] = None
+        if any(w.values > w.nans and self._is_checked(part) for part, w in writes.items()):
+            result.checked += 1
+            result.obstacles.pop("it changed no memory", None)
+        elif not result.checked:
+            why = "it wrote nothing that can be compared" if writes else "it changed no memory"
+            result.obstacles[why] = None
+
+    def _fail(self, expectation: Expectation, failure: tuple[Diagnostic, Mismatch | None]) -> bool:
+        if expectation.doubt is not None:
+            self._result.obstacles[expectation.doubt] = None
+            return False
+        self._result.failure, self._result.mismatch = failure
+        self._result.checked += 1
+        return True
+
+    def _subject(self) -> str:
+        truth = self._result.source_of_truth
+        source = "the reference" if truth is Evidence.REFERENCE else f"the {truth.value}"
+        return f"launch {self._launch.number} of '{self._launch.kernel.name}' differs from {source}"
+
+    def _faulted(self) -> tuple[Diagnostic, None]:
+        message = f"{self._subject()}: only the port failed an assertion, or trapped"
+        remedy = "run the port to see the assertion"
+        return Diagnostic("mismatch", message, remedy, self._launch.kernel.span), None
+
+    def _mismatch(self, failing: Differences, found: Differences) -> tuple[Diagnostic, Mismatch]:
+        names = [parameter.name for parameter in self._launch.kernel.parameters]
+
+        def position(part: Part) -> tuple[int, int]:
+            root, first = part.buffer.root, failing[part].first
+            return names.index(root) if root in names else len(names), first.address if first else 0
+
+        parts = sorted(failing, key=position)
+        mismatches = [_described(self._launch, part, failing[part]) for part in parts]
+        lines = [
+            _sentence(m, part, failing[part]) for m, part in zip(mismatches, parts, strict=True)
+        ]
+        shape = f"the launch had a grid of {self._launch.grid} and blocks of {self._launch.block}"
+        message = "\n".join([f"{self._subject()}: {lines[0]}", *lines[1:8], shape])
+        remedy = (
+            "correct or renew the port; if the kernel may have a race, try --sanitize; "
+            "if the error is only rounding, set --tolerance"
+        )
+        self._note_error(found)
+        return Diagnostic("mismatch", message, remedy, self._launch.kernel.span), mismatches[0]
+
+
+def _described(launch: Launch, part: Part, difference: Difference) -> Mismatch:
+    first = difference.first
+    assert first is not None
+    place = (launch.number, part.buffer.root, first.element, first.index)
+    return Mismatch(*place, first.expected, first.actual, difference.failing, part.count)
+
+
+def _sentence(mismatch: Mismatch, part: Part, difference: Difference) -> str:
+    assert difference.first is not None
+    region = part.buffer.region
+    is_inside = region.start <= difference.first.address < region.end
+    element = mismatch.element + ("" if is_inside else ", outside its allocation,")
+    verb = "differs" if mismatch.differing == 1 else "differ"
+    return (
+        f"{element} is {mismatch.actual}, but should be {mismatch.expected}; "
+        f"{mismatch.differing} of {mismatch.total} elements {verb}"
+    )
