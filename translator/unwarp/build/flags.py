@@ -35,6 +35,7 @@ class BuildSettings:
     compiler_flags: tuple[str, ...] = ()  # For compiling host code, and for linking.
     libraries: tuple[str, ...] = ()
     library_dirs: tuple[Path, ...] = ()
+    may_lack_symbols: bool = False  # Only kernels will run, so host code may call what is missing.
 
 
 def is_c(path: PurePath) -> bool:
@@ -58,6 +59,8 @@ def device_flags(settings: BuildSettings) -> tuple[str, ...]:
 
 def link_flags(settings: BuildSettings) -> tuple[str, ...]:
     flags = ["-pthread", *settings.compiler_flags]
+    if settings.may_lack_symbols:
+        flags.append("-Wl,--unresolved-symbols=ignore-in-object-files")
     for folder in settings.library_dirs:
         flags += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
     return tuple(flags)
