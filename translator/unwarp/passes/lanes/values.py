@@ -45,7 +45,7 @@ from unwarp.ir.types import (
 )
 from unwarp.passes.lanes import library
 from unwarp.passes.lanes.addresses import Address, Addresses
-from unwarp.passes.lanes.vector_maths import BIT_CASTS, VECTOR_FORMS
+from unwarp.passes.lanes.vector_maths import vector_form
 from unwarp.source.files import Span
 
 # C++ leaves these undefined for operands that CUDA programs get away with.
@@ -227,12 +227,8 @@ class Values:
         arguments = tuple(map(self._operand, call.arguments))
         name = f"::{callee.name}"
         if callee.role is Role.PURE:
-            if not any(map(library.is_varying, arguments)):
-                return replace(call, arguments=arguments)
-            if callee.name in BIT_CASTS:
-                return library.call("bit_cast", *arguments, result=result, of=call.type)
-            if callee.name in VECTOR_FORMS and all(a.type == call.type for a in call.arguments):
-                return library.call(VECTOR_FORMS[callee.name], *arguments, result=result)
+            if (whole_gang := vector_form(call, arguments, self.mask)) is not None:
+                return whole_gang
         elif callee.role is Role.ATOMIC and _points_to_shared(call.arguments[0]):
             # One core runs the whole block, so its shared memory needs no locking.
             name = f"unwarp::exclusive::{callee.name.partition('_')[0]}"
