@@ -13,11 +13,13 @@ __all__ = [
     "KernelError",
     "Module",
     "__version__",
+    "assert_equivalent",
     "load",
 ]
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from unwarp.api.equivalence import assert_equivalent
     from unwarp.api.errors import BuildError, BuildWarning, KernelError
     from unwarp.api.kernel import Kernel
     from unwarp.api.loading import load
@@ -28,6 +30,7 @@ else:
         **dict.fromkeys(("BuildError", "BuildWarning", "KernelError"), "errors"),
         "Kernel": "kernel",
         "Module": "module",
+        "assert_equivalent": "equivalence",
         "load": "loading",
     }
 

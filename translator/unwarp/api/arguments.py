@@ -1,6 +1,5 @@
 """Turns Python values into the bytes of a kernel's parameters, refusing any that do not fit."""
 
-import operator
 import re
 import struct
 import sys
@@ -8,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from cffi import FFI
+from _cffi_backend import FFI  # The form of cffi.FFI whose methods are in C.
 from numpy.typing import NDArray
 
 from unwarp.api.dtypes import DType, as_vector, axes_taken, dtype_of, left_out, members_of
@@ -31,8 +30,9 @@ Arrays: TypeAlias = list[NDArray[Any]]
 Converter: TypeAlias = Callable[[Any, Arrays], bytes]
 
 _VOID_POINTER = re.compile(r"[\w ]*\bvoid \*[\w ]*")
+_NUMPY_VALUES = (np.generic, np.ndarray)
 _NULL = bytes(POINTER_BYTES)
-_ffi = FFI()
+_ffi: Any = FFI()
 _BYTES, _ADDRESS = _ffi.typeof("char[]"), _ffi.typeof("uintptr_t")
 
 
@@ -55,7 +55,7 @@ def converter_for(parameter: KernelParameter) -> Converter:
 
 def address_of(array: NDArray[Any]) -> int:
     """Of a contiguous array. Several times as quick as asking NumPy."""
-    return int(_ffi.cast(_ADDRESS, _ffi.from_buffer(_BYTES, array)))  # type: ignore[call-overload]
+    return int(_ffi.cast(_ADDRESS, _ffi.from_buffer(_BYTES, array)))
 
 
 def described(value: object) -> str:
@@ -89,10 +89,10 @@ def _wrong_type(wanted: str, value: object) -> RefusalError:
 
 def _scalar(value: Any) -> Any:  # noqa: ANN401
     """A NumPy number as Python's. An array without axes counts as one."""
-    is_number = isinstance(value, np.generic | np.ndarray) and value.dtype.kind in "biuf"
-    if not is_number or value.ndim != 0:
+    if not isinstance(value, _NUMPY_VALUES) or value.ndim != 0:
         return value
-    return float(value) if value.dtype.kind == "f" else operator.index(value.item())
+    kind = value.dtype.kind
+    return float(value) if kind == "f" else int(value) if kind in "biu" else value
 
 
 def _integer(number: Number) -> Converter:

@@ -45,6 +45,13 @@ class Contents:
             self._requested[request] = launcher
         return self._requested[request]
 
+    def require_unchanged(self, purpose: str) -> None:
+        """Another translation has to be of the text that was loaded."""
+        for path, digest in self._program.record["inputs"].items():
+            if file_digest(path) != digest:
+                message = f"{purpose} needs a translation, but '{path}' changed after the load"
+                raise build_error(Diagnostic("source-changed", message, "load the module again"))
+
     def _present(self, request: InstanceRequest) -> Signature | None:
         """Saves a translation where the name alone shows that the sources have the instance."""
         if sum(t.name == request.template.name for t in self.interface.templates) > 1:
@@ -77,27 +84,19 @@ class Contents:
         for own in self.interface.kernels:
             if _identity(own) == _identity(signature):  # As when defaults were left out.
                 return self.launcher(own)
-        warn_of(w for w in image.program.warnings if w not in self._program.warnings)
         library = load_image(image)
         self._share_variables(request, signature, library)
+        warn_of(w for w in image.program.warnings if w not in self._program.warnings)
         return Launcher(signature, library, options)
 
     def _build(self, request: InstanceRequest, options: Options) -> Image:
-        """Refuses to mix two versions of the sources in one module."""
-        loaded = self._program.record["inputs"]
-        now = {path: file_digest(path) for path in loaded}
-        if now == loaded:
-            with as_build_errors():
-                try:
-                    image = build_image(options, self.settings)
-                except PortError as error:
-                    found = (_located(request, diagnostic) for diagnostic in error.diagnostics)
-                    raise build_error(*found) from None
-            if (now := image.program.record["inputs"]) == loaded:
-                return image
-        changed = next(path for path in now | loaded if now.get(path) != loaded.get(path))
-        message = f"'{request.name}' needs a translation, but '{changed}' changed after the load"
-        raise build_error(Diagnostic("source-changed", message, "load the module again"))
+        self.require_unchanged(f"'{request.name}'")
+        try:
+            image = build_image(options, self.settings)
+        except PortError as error:
+            raise build_error(*(_located(request, found) for found in error.diagnostics)) from None
+        self.require_unchanged(f"'{request.name}'")
+        return image
 
     def _share_variables(
         self, request: InstanceRequest, signature: Signature, library: Library

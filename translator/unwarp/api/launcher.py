@@ -22,6 +22,7 @@ class Launcher:
     def __init__(self, signature: Signature, library: Library, options: Options) -> None:
         self.signature = signature
         self.options = options  # Of the translation that has the kernel.
+        self.variable_keys = tuple(library.variables)
         self._converters = [converter_for(parameter) for parameter in signature.parameters]
         self._may_print = library.may_print
         self._ffi, self._api = ffi, api = library.runtime.ffi, library.runtime.api
@@ -43,8 +44,8 @@ class Launcher:
             raise self._wrong_count(len(arguments))
         converted = []
         try:
-            for convert, argument in zip(self._converters, arguments, strict=False):
-                converted.append(convert(argument, arrays))
+            for position, convert in enumerate(self._converters):
+                converted.append(convert(arguments[position], arrays))
         except RefusalError as refusal:
             parameter = self.signature.parameters[len(converted)]
             subject = f"parameter '{parameter.name}' ({parameter.spelling})"

@@ -1,7 +1,7 @@
 """Reads what stands between a launch's brackets."""
 
 import operator
-from typing import SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 Size: TypeAlias = SupportsIndex | tuple[SupportsIndex, ...] | list[int]
 Dim3: TypeAlias = tuple[int, int, int]
@@ -38,7 +38,7 @@ def checked_shape(kernel: str, grid: object, block: object, shared_bytes: object
     threads = _dim3(kernel, "block", block, _BLOCK_LIMITS)
     if threads[0] * threads[1] * threads[2] > _MOST_THREADS:
         raise ValueError(f"the block {block} for '{kernel}' has over {_MOST_THREADS} threads")
-    count = _whole(shared_bytes)
+    count = shared_bytes if type(shared_bytes) is int else _whole(shared_bytes)
     if count is None:
         raise TypeError(f"the shared bytes for '{kernel}' must be an int, not {shared_bytes!r}")
     if not 0 <= count <= MOST_SHARED_BYTES:
@@ -51,9 +51,9 @@ def checked_shape(kernel: str, grid: object, block: object, shared_bytes: object
 def _dim3(kernel: str, role: str, size: object, limits: Dim3) -> Dim3:
     if type(size) is int and 1 <= size <= limits[0]:
         return size, 1, 1
-    given = size if isinstance(size, tuple | list) else (size,)
-    counts = [count for count in map(_whole, given) if count is not None]
-    if len(counts) != len(given) or not 1 <= len(counts) <= 3:
+    given = size if isinstance(size, (tuple, list)) else (size,)
+    counts: list[Any] = [count if type(count) is int else _whole(count) for count in given]
+    if None in counts or not 1 <= len(counts) <= 3:
         hint = "; template arguments go in .instance(...)" if isinstance(size, str | type) else ""
         raise TypeError(
             f"the {role} for '{kernel}' must be an int or up to three ints, not {size!r}{hint}"
