@@ -1,7 +1,6 @@
 """`assert_equivalent`: checks one launch of a port against the kernel's original text."""
 
 import math
-from dataclasses import replace
 from numbers import Real
 
 from unwarp.api.arguments import Arrays, address_of
@@ -51,7 +50,7 @@ def assert_equivalent(
     with as_build_errors():
         outcome = check_single_launch(
             launcher.options,
-            replace(contents.settings, may_lack_symbols=True),
+            contents.settings,
             call,
             Tolerances((Rule(tolerance),)),
             sanitize=sanitize,

@@ -65,7 +65,8 @@ def load(
             host_line_directives=True,
             may_fork=False,
         )
-    return Module(Contents(options, BuildSettings(paths[0].stem, options.standard, fmad=fmad)))
+    settings = BuildSettings(paths[0].stem, options.standard, fmad=fmad, drops_main=True)
+    return Module(Contents(options, settings))
 
 
 def _sources(sources: Paths) -> list[Path]:

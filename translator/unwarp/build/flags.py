@@ -19,6 +19,11 @@ _OLD_C_FLAGS = (
     "-Wno-int-conversion",
     "-Wno-incompatible-pointer-types",
 )
+# These let the linker drop the host code that no kernel needs, with its unresolved symbols.
+_DROPPABLE_FLAGS = (
+    *("-fvisibility=hidden", "-ffunction-sections", "-fdata-sections"),
+    "-Dmain=unwarp_unused_main",
+)
 _DEVICE_FLAGS = ("-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-fno-trapping-math")
 
 
@@ -35,7 +40,7 @@ class BuildSettings:
     compiler_flags: tuple[str, ...] = ()  # For compiling host code, and for linking.
     libraries: tuple[str, ...] = ()
     library_dirs: tuple[Path, ...] = ()
-    may_lack_symbols: bool = False  # Only kernels will run, so host code may call what is missing.
+    drops_main: bool = False  # Only kernels will run, so `main` may call what is missing.
 
 
 def is_c(path: PurePath) -> bool:
@@ -47,7 +52,8 @@ def host_flags(settings: BuildSettings, *, for_c: bool) -> tuple[str, ...]:
     standard = settings.standard.replace("c++", "gnu++")
     language = ("-std=gnu11", *_OLD_C_FLAGS) if for_c else (f"-std={standard}", "-Wno-register")
     level = settings.host_optimisation or ("-O0" if settings.debug else "-O2")
-    return (*language, level, *(("-g",) if settings.debug else ()), *_HOST_FLAGS)
+    droppable = _DROPPABLE_FLAGS if settings.drops_main else ()
+    return (*language, level, *(("-g",) if settings.debug else ()), *_HOST_FLAGS, *droppable)
 
 
 def device_flags(settings: BuildSettings) -> tuple[str, ...]:
@@ -59,8 +65,8 @@ def device_flags(settings: BuildSettings) -> tuple[str, ...]:
 
 def link_flags(settings: BuildSettings) -> tuple[str, ...]:
     flags = ["-pthread", *settings.compiler_flags]
-    if settings.may_lack_symbols:
-        flags.append("-Wl,--unresolved-symbols=ignore-in-object-files")
+    if settings.drops_main:
+        flags.append("-Wl,--gc-sections")
     for folder in settings.library_dirs:
         flags += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
     return tuple(flags)

@@ -2,12 +2,8 @@
 
 from unwarp.build.programs import Job, Made, Recipe
 
-# The linker drops the host code that no kernel needs, such as `main`, with its unresolved symbols.
-_COMPILE_FLAGS = (
-    *("-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections"),
-    "-DUNWARP_IN_PYTHON",
-)
-_LINK_FLAGS = ("-shared", "-Wl,--gc-sections,--no-undefined")
+_COMPILE_FLAGS = ("-fPIC", "-fvisibility=hidden", "-DUNWARP_IN_PYTHON")
+_LINK_FLAGS = ("-shared", "-Wl,--no-undefined")
 # Kernels are found through the catalog. An exported name could merge with another module's.
 _EXPORTS = "{ local: *; };\n"
 
