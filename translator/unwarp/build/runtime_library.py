@@ -17,6 +17,8 @@ from unwarp.build.tree import write_files
 
 # The pool's workers never end, so their code must stay loaded.
 SHARED_FLAGS = ("-shared", *(("-Wl,-z,nodelete",) if sys.platform == "linux" else ()))
+# Python may also have loaded the real CUDA runtime, which must not get this one's own calls.
+_OWN_FUNCTIONS = ("-Wl,-Bsymbolic-functions",) if sys.platform == "linux" else ()
 _INCLUDE_DIRS = tuple(map(PurePosixPath, ("include", "src", "tools/include")))
 
 
@@ -43,7 +45,8 @@ def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], No
 def _build(cache: Cache, compiler: Compiler, files: Files, library: Path) -> None:
     scratch = library.parent / "scratch"
     objects = compile_support(cache, compiler, files, runtime_units(files), scratch)
-    linked, output = compiler.run(*SHARED_FLAGS, *RUNTIME_FLAGS, *objects, "-o", library)
+    flags = (*SHARED_FLAGS, *_OWN_FUNCTIONS, *RUNTIME_FLAGS)
+    linked, output = compiler.run(*flags, *objects, "-o", library)
     if not linked:
         raise runtime_build_failed(compiler, output)
     shutil.rmtree(scratch)
