@@ -1,0 +1,16 @@
+__global__ void mandelbrot(int* escapes, int width, int height, float left, float top, float step,
+                           int limit) {
+  int px = blockIdx.x * blockDim.x + threadIdx.x;
+  int py = blockIdx.y * blockDim.y + threadIdx.y;
+  if (px >= width || py >= height) return;
+  float cx = left + px * step, cy = top + py * step;
+  float x = 0.0f, y = 0.0f;
+  int iteration = 0;
+  while (iteration < limit && x * x + y * y <= 4.0f) {
+    float next_x = x * x - y * y + cx;
+    y = 2.0f * x * y + cy;
+    x = next_x;
+    iteration++;
+  }
+  escapes[py * width + px] = iteration;
+}
