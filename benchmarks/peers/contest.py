@@ -2,6 +2,7 @@
 
 import statistics
 import sys
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -10,14 +11,23 @@ import unwarp
 from .opencl import Peer
 from .ported import ported_run
 from .problems import make_problem
+from .scaling import speed_up_of
 from .spellings import best_twin
-from .timing import Clock, mistake_of, paired_ratio, time_in_turns
+from .timing import mistake_of, paired_ratio, time_in_turns
 
 OURS = "unwarp"
 
 
 class FailureError(Exception):
     """There is no ratio for the problem."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    rounds: int
+    uses_cpu_time: bool
+    may_recall_spellings: bool
+    measures_speed_up: bool
 
 
 @dataclass
@@ -37,9 +47,8 @@ class Result:
         return statistics.median(self.seconds[contestant])
 
 
-def hold_contest(
-    name: str, peers: Sequence[Peer], rounds: int, clock: Clock, *, may_recall: bool
-) -> Result:
+def hold_contest(name: str, peers: Sequence[Peer], rules: Rules) -> Result:
+    clock = time.process_time if rules.uses_cpu_time else time.perf_counter
     problem = make_problem(name)
     try:
         runs = {OURS: ported_run(name, problem)}
@@ -51,19 +60,21 @@ def hold_contest(
 
     spellings = {}
     for peer in peers:
-        if twin := best_twin(peer, name, problem, clock, may_recall=may_recall):
+        if twin := best_twin(peer, name, problem, clock, may_recall=rules.may_recall_spellings):
             spellings[peer.name], runs[peer.name] = str(twin[0]), twin[1]
         else:
             print(f"{name}: {peer.name} is wrong in every spelling", file=sys.stderr)
     if peers and not spellings:
         raise FailureError("no peer's answer agrees with NumPy's")
 
-    seconds = time_in_turns(runs, problem, rounds, clock)
+    seconds = time_in_turns(runs, problem, rules.rounds, clock)
     facts = (problem.traffic, problem.flops, problem.is_double, problem.is_compute_bound)
     result = Result(name, *facts, seconds, spellings)
     if spellings:
         result.best_peer = min(spellings, key=result.median)
         result.ratio = paired_ratio(seconds[OURS], seconds[result.best_peer])
+    if rules.measures_speed_up and problem.is_compute_bound:
+        result.speed_up = speed_up_of(runs[OURS], name, problem, rules.rounds)
     return result
 
 
