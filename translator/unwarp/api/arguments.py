@@ -22,7 +22,6 @@ from unwarp.ir.types import (
     Record,
     Type,
     alignment_of,
-    size_of,
 )
 
 Arrays: TypeAlias = list[NDArray[Any]]
@@ -178,7 +177,7 @@ def _array_for(target: Type) -> str:
 
 def _items(value: object, count: int) -> Sequence[Any]:
     is_array = isinstance(value, np.ndarray) and value.ndim > 0
-    if not is_array and not isinstance(value, tuple | list | bytes):
+    if not is_array and not isinstance(value, (tuple, list, bytes)):
         raise _wrong_type(f"a tuple of {count} values", value)
     items: Sequence[Any] = list(value)  # type: ignore[call-overload]
     if len(items) != count:
@@ -225,15 +224,14 @@ def _record(record: Record) -> Converter:
         return dict(zip(members, _items(value, len(members)), strict=True))
 
     def convert(value: object, arrays: Arrays) -> bytes:
-        if isinstance(value, np.void | np.ndarray) and value.dtype.names is not None:
+        if isinstance(value, _NUMPY_VALUES) and value.dtype.names is not None:
             if value.ndim != 0 or axes_taken(record, value.dtype, ()) is None:
                 raise _wrong_type(f"one element of {dtype_of(record)}", value)
             return value.tobytes()
         data = bytearray(record.size)
         for name, item in by_name(value).items():
-            start = members[name].offset
-            end = start + size_of(members[name].type)
-            data[start:end] = _part(converters[name], item, arrays, f".{name}")
+            part, start = _part(converters[name], item, arrays, f".{name}"), members[name].offset
+            data[start : start + len(part)] = part
         return bytes(data)
 
     return convert

@@ -103,18 +103,20 @@ class Overloads:
 
 def _kind(value: object) -> object:
     """All about a value that deduction looks at."""
+    if isinstance(value, int):
+        return type(value), -(2**31) <= value < 2**31
     if isinstance(value, np.ndarray):
         return value.dtype, value.flags.writeable, value.ndim == 0
-    return type(value), isinstance(value, int) and -(2**31) <= value < 2**31
+    return type(value)
 
 
 def _exact_kind(value: object) -> object:
     """All about a value that can decide between overloads. None for the parts of a record."""
     if isinstance(value, np.ndarray):
         return (value.dtype, value.flags.writeable, value.shape) if value.ndim else None
-    if isinstance(value, int | np.integer):
+    if isinstance(value, (int, np.integer)):
         return type(value), value < 0, (~int(value) if value < 0 else int(value)).bit_length()
-    return type(value) if value is None or isinstance(value, float | np.floating) else None
+    return type(value) if value is None or isinstance(value, (float, np.floating)) else None
 
 
 def _text(launcher: Launcher) -> object:

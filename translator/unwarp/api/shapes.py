@@ -1,7 +1,7 @@
 """Reads what stands between a launch's brackets."""
 
 import operator
-from typing import Any, SupportsIndex, TypeAlias
+from typing import SupportsIndex, TypeAlias
 
 Size: TypeAlias = SupportsIndex | tuple[SupportsIndex, ...] | list[int]
 Dim3: TypeAlias = tuple[int, int, int]
@@ -24,12 +24,14 @@ _FORMS = "[grid, block], [grid, block, shared_bytes] or [grid, block, stream, sh
 def read_subscript(kernel: str, subscript: Subscript) -> Shape:
     if not isinstance(subscript, tuple) or not 2 <= len(subscript) <= 4:
         raise TypeError(f"a launch of '{kernel}' takes {_FORMS}, but got [{subscript!r}]")
+    if len(subscript) == 2:
+        return checked_shape(kernel, subscript[0], subscript[1], 0)
     if len(subscript) == 4 and subscript[2] is not None and subscript[2] != 0:
         raise ValueError(
             f"the stream for '{kernel}' must be 0 or None, but is {subscript[2]!r}; "
             "of four items, the third is the stream and the fourth the shared bytes"
         )
-    shared_bytes = 0 if len(subscript) == 2 or subscript[-1] is None else subscript[-1]
+    shared_bytes = 0 if subscript[-1] is None else subscript[-1]
     return checked_shape(kernel, subscript[0], subscript[1], shared_bytes)
 
 
@@ -52,13 +54,14 @@ def _dim3(kernel: str, role: str, size: object, limits: Dim3) -> Dim3:
     if type(size) is int and 1 <= size <= limits[0]:
         return size, 1, 1
     given = size if isinstance(size, (tuple, list)) else (size,)
-    counts: list[Any] = [count if type(count) is int else _whole(count) for count in given]
-    if None in counts or not 1 <= len(counts) <= 3:
+    x, y, z = (*given, 1, 1)[:3] if 1 <= len(given) <= 3 else (None, None, None)
+    if not type(x) is type(y) is type(z) is int:
+        x, y, z = _whole(x), _whole(y), _whole(z)
+    if x is None or y is None or z is None:
         hint = "; template arguments go in .instance(...)" if isinstance(size, str | type) else ""
         raise TypeError(
             f"the {role} for '{kernel}' must be an int or up to three ints, not {size!r}{hint}"
         )
-    x, y, z = (*counts, 1, 1)[:3]
     if not (1 <= x <= limits[0] and 1 <= y <= limits[1] and 1 <= z <= limits[2]):
         raise ValueError(
             f"the {role} for '{kernel}' must be from (1, 1, 1) to {limits}, not {(x, y, z)}"
