@@ -63,7 +63,7 @@ def hold_contest(name: str, peers: Sequence[Peer], rules: Rules) -> Result:
         if twin := best_twin(peer, name, problem, clock, may_recall=rules.may_recall_spellings):
             spellings[peer.name], runs[peer.name] = str(twin[0]), twin[1]
         else:
-            print(f"{name}: {peer.name} is wrong in every spelling", file=sys.stderr)
+            print(f"{name}: {peer.name} gives the wrong answer", file=sys.stderr)
     if peers and not spellings:
         raise FailureError("no peer's answer agrees with NumPy's")
 

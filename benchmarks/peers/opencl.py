@@ -28,7 +28,6 @@ class Peer:
         self.name, self._opencl = name, opencl
         device = platform.get_devices(opencl.device_type.CPU)[0]
         self.version: str = device.driver_version
-        self.has_sub_groups = "cl_intel_required_subgroup_size" in device.extensions
         self._context = opencl.Context([device])
         self._queue = opencl.CommandQueue(self._context)
 

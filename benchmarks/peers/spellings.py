@@ -2,8 +2,10 @@
 
 import hashlib
 import itertools
+import json
 import statistics
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from .opencl import Peer, twin_source
@@ -11,64 +13,100 @@ from .problem import KERNELS, Problem
 from .timing import Clock, Run, mistake_of, time_in_turns
 
 _MEMORY = Path(__file__).parents[2] / "build" / "spellings"
-_HEAT_ROUNDS, _FINALISTS, _FINAL_ROUNDS = 2, 3, 7
+_HEAT_ROUNDS, _FINALISTS, _FINAL_ROUNDS = 3, 3, 7
+_HOPELESS = 2.0  # A spelling that is this many times slower than the best leaves the heats.
 
 
 @dataclass(frozen=True)
 class Spelling:
     index: str
-    uses_global_id: bool
-    sub_group_size: int | None  # None reduces in local memory; 0 leaves the size to the runtime.
+    uses_global_id: bool = True
+    keeps_restrict: bool = True  # It can make Intel's code twice as slow.
+    uses_sub_groups: bool = False  # For sums, in place of local memory.
+    width: int = 0  # Of a sub-group, and so of Intel's vectors. Zero lets the runtime choose.
+    states_shape: bool = True
 
     def macros(self) -> list[str]:
         return [
             f"INDEX={self.index}",
             f"USE_GLOBAL_ID={self.uses_global_id:d}",
-            f"USE_SUB_GROUPS={self.sub_group_size is not None:d}",
-            f"SUB_GROUP_SIZE={self.sub_group_size or 0}",
+            f"KEEP_RESTRICT={self.keeps_restrict:d}",
+            f"USE_SUB_GROUPS={self.uses_sub_groups:d}",
+            f"WIDTH={self.width}",
+            f"STATE_SHAPE={self.states_shape:d}",
         ]
 
     def __str__(self) -> str:
-        words = [self.index] + ["group * size + local"] * (not self.uses_global_id)
-        if self.sub_group_size is not None:
-            words.append("sub-groups" + f" of {self.sub_group_size}" * bool(self.sub_group_size))
-        return ", ".join(words)
+        remarks = {
+            "group ids": not self.uses_global_id,
+            "no restrict": not self.keeps_restrict,
+            "sub-groups": self.uses_sub_groups,
+            f"width {self.width}": self.width,
+            "no shape": not self.states_shape,
+        }
+        return ", ".join([self.index, *(text for text, holds in remarks.items() if holds)])
 
 
-def _candidates(peer: Peer, name: str) -> list[Spelling]:
+def _openers(peer: Peer, name: str) -> list[Spelling]:
+    if peer.name == "PoCL":  # It takes seconds to compile each one, and has no sub-groups.
+        return [Spelling("int"), Spelling("size_t")]
     twin = (KERNELS / f"{name}.cl").read_text()
-    ids = (True, False) if "GLOBAL(" in twin else (True,)
-    sizes = (None, 0, 32) if "block_sum.h" in twin and peer.has_sub_groups else (None,)
-    choices = itertools.product(("int", "uint", "long", "size_t"), ids, sizes)
-    return [Spelling(*choice) for choice in choices]
+    choices = itertools.product(
+        ("int", "uint", "long", "size_t"),
+        (True, False) if "GLOBAL(" in twin else (True,),
+        (True, False) if "restrict" in twin else (True,),
+        ((False, 0), (True, 0), (True, 32)) if "block_sum.h" in twin else ((False, 0),),
+    )
+    return [Spelling(*choice, *summing) for *choice, summing in choices]
+
+
+def _variations(peer: Peer, leader: Spelling) -> list[Spelling]:
+    """Hints that are tried on the leader alone, since every combination would take too long."""
+    widths = () if peer.name == "PoCL" else (16, 32)
+    return [replace(leader, states_shape=False), *(replace(leader, width=w) for w in widths)]
 
 
 def _record(peer: Peer, name: str, problem: Problem) -> Path:
     shapes = [(launch.grid, launch.block) for launch in problem.launches]
     digest = hashlib.sha256(f"{peer.version}{shapes}{twin_source(name)}".encode()).hexdigest()
-    return _MEMORY / f"{name}-{peer.name}-{digest[:12]}"
+    return _MEMORY / f"{name}-{peer.name}-{digest[:12]}.json"
 
 
-def _fastest(runs: dict[Spelling, Run], problem: Problem, clock: Clock) -> Spelling:
-    heats = time_in_turns(runs, problem, _HEAT_ROUNDS, clock)
-    finalists = sorted(runs, key=lambda spelling: min(heats[spelling]))[:_FINALISTS]
-    final = time_in_turns({key: runs[key] for key in finalists}, problem, _FINAL_ROUNDS, clock)
-    return min(finalists, key=lambda spelling: statistics.median(final[spelling]))
+def _search(peer: Peer, name: str, problem: Problem, clock: Clock) -> dict[Spelling, Run]:
+    """The finalists, fastest first."""
+    runs: dict[Spelling, Run] = {}
+    least: dict[Spelling, float] = {}
+
+    def hold_heats(spellings: Iterable[Spelling]) -> list[Spelling]:
+        entrants = {s: peer.twin_run(name, problem, s.macros()) for s in spellings if s not in runs}
+        runs.update(entrants)
+        for heat in range(_HEAT_ROUNDS):
+            for spelling, [seconds] in time_in_turns(entrants, problem, 1, clock).items():
+                least[spelling] = min(seconds, least.get(spelling, seconds))
+            if heat > 0:  # A first launch may include compiling.
+                limit = _HOPELESS * min(least.values())
+                entrants = {s: run for s, run in entrants.items() if least[s] < limit}
+        return sorted(least, key=least.__getitem__)
+
+    leader = hold_heats(_openers(peer, name))[0]
+    finalists = {s: runs[s] for s in hold_heats(_variations(peer, leader))[:_FINALISTS]}
+    final = time_in_turns(finalists, problem, _FINAL_ROUNDS, clock)
+    return {s: runs[s] for s in sorted(finalists, key=lambda s: statistics.median(final[s]))}
 
 
 def best_twin(
     peer: Peer, name: str, problem: Problem, clock: Clock, *, may_recall: bool
 ) -> tuple[Spelling, Run] | None:
-    """The fastest spelling that gives the right answer, if any does."""
-    candidates, record = _candidates(peer, name), _record(peer, name, problem)
+    """The fastest spelling that gives the right answer, if a finalist does."""
+    record = _record(peer, name, problem)
     if may_recall and record.exists():
-        candidates = [c for c in candidates if str(c) == record.read_text()] or candidates
-    runs = {spelling: peer.twin_run(name, problem, spelling.macros()) for spelling in candidates}
-    while runs:
-        best = _fastest(runs, problem, clock) if len(runs) > 1 else next(iter(runs))
-        if mistake_of(runs[best], problem) is None:
+        known = Spelling(**json.loads(record.read_text()))
+        finalists = {known: peer.twin_run(name, problem, known.macros())}
+    else:
+        finalists = _search(peer, name, problem, clock)
+    for spelling, run in finalists.items():
+        if mistake_of(run, problem) is None:
             _MEMORY.mkdir(parents=True, exist_ok=True)
-            record.write_text(str(best))
-            return best, runs[best]
-        del runs[best]
+            record.write_text(json.dumps(asdict(spelling)))
+            return spelling, run
     return None

@@ -24,7 +24,7 @@ class Table:
         self._widths = {
             "Kernel": 14,
             **{f"{name}, ms": len(name) + 4 for name in self._contestants},
-            **({"Ratio": 5} if peers else {}),
+            **({"Ratio": 8} if peers else {}),
             "GB/s": 11,
             "GFLOP/s": 11,
             **({"Speed-up": 8} if has_speed_up else {}),

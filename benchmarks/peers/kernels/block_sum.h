@@ -1,4 +1,5 @@
-// Stands for CUDA's reduction by shuffles. Every thread gets the sum. `scratch` has a float for each.
+// Stands for CUDA's reduction by shuffles. Every thread gets the sum.
+// `scratch` has a float for each thread.
 inline float block_sum(float value, local float* scratch) {
 #if USE_SUB_GROUPS
   value = sub_group_reduce_add(value);

@@ -9,6 +9,7 @@ KERNEL void blur(global const uchar* restrict in, global uchar* restrict out, in
   int sum = 0;
   for (int dy = -1; dy <= 1; dy++)
     for (int dx = -1; dx <= 1; dx++)
-      sum += weights[dy + 1][dx + 1] * in[clamp_to(y + dy, height) * width + clamp_to(x + dx, width)];
+      sum += weights[dy + 1][dx + 1] *
+             in[clamp_to(y + dy, height) * width + clamp_to(x + dx, width)];
   out[y * width + x] = (sum + 8) / 16;
 }

@@ -12,7 +12,8 @@ __device__ float3 attract(float4 self, float4 other, float3 a) {
   return a;
 }
 
-__global__ void nbody(const float4* __restrict__ bodies, float4* __restrict__ accelerations, int n) {
+__global__ void nbody(const float4* __restrict__ bodies, float4* __restrict__ accelerations,
+                      int n) {
   __shared__ float4 tile[BLOCK_SIZE];
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   float4 self = bodies[i];

@@ -12,11 +12,19 @@ typedef INDEX index_t;
 #endif
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
 
-#if SUB_GROUP_SIZE
-#define SUB_GROUP_HINT __attribute__((intel_reqd_sub_group_size(SUB_GROUP_SIZE)))
-#else
-#define SUB_GROUP_HINT
+#if !KEEP_RESTRICT
+#define restrict
 #endif
 
-// The peer is told the block's shape when it compiles, which the CUDA sources do not say.
-#define KERNEL kernel __attribute__((reqd_work_group_size(BLOCK_X, BLOCK_Y, 1))) SUB_GROUP_HINT
+#if WIDTH
+#define WIDTH_HINT __attribute__((intel_reqd_sub_group_size(WIDTH)))
+#else
+#define WIDTH_HINT
+#endif
+
+// The peer may be told the block's shape when it compiles, which the CUDA sources do not say.
+#if STATE_SHAPE
+#define KERNEL kernel WIDTH_HINT __attribute__((reqd_work_group_size(BLOCK_X, BLOCK_Y, 1)))
+#else
+#define KERNEL kernel WIDTH_HINT
+#endif

@@ -38,7 +38,7 @@ def block_scan(random: Generator) -> Problem:
 
 
 def bitonic_sort(random: Generator) -> Problem:
-    n, chunk = 2**18, 512
+    n, chunk = 2**17, 512
     unsorted, keys = random.integers(2**32, size=n, dtype=np.uint32), empty(n, np.uint32)
     launches = [covering("bitonic_shared", (n // 2,), (256,), keys, 2, chunk)]
     size = chunk

@@ -37,7 +37,7 @@ def transpose(random: Generator) -> Problem:
 
 
 def greyscale(random: Generator) -> Problem:
-    width, height = 7680, 4320
+    width, height = 5120, 2880
     rgba = aligned(random.integers(256, size=(height, width, 4), dtype=np.uint8))
     grey, weights = empty((height, width), np.uint8), np.array([0.299, 0.587, 0.114], np.float32)
     expected = sum(weight * rgba[..., channel] for channel, weight in enumerate(weights))
