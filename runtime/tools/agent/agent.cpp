@@ -1,8 +1,6 @@
 // The agent is linked into a ported program. It stops the program before it starts and at each
 // launch, and carries out unwarp's commands until it is told to resume.
 #include <dlfcn.h>
-#include <link.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -10,9 +8,12 @@
 #include <optional>
 
 #include "../common/lasting.hpp"
+#include "../common/memory.hpp"
 #include "allocations.hpp"
 #include "channel.hpp"
 #include "cuda_runtime_api.h"
+#include "host_threads.hpp"
+#include "margins.hpp"
 #include "muting.hpp"
 #include "reference_link.hpp"
 #include "signals.hpp"
@@ -32,19 +33,6 @@ struct Agent {
 };
 
 Agent& agent() { return lasting<Agent>(); }
-
-uintptr_t base_of(void* library) {
-  link_map* module;
-  dlinfo(library, RTLD_DI_LINKMAP, &module);
-  return module->l_addr;
-}
-
-std::string hex(const void* bytes, size_t count) {
-  std::string text;
-  for (auto* next = static_cast<const unsigned char*>(bytes); count--; ++next)
-    text += {"0123456789abcdef"[*next >> 4], "0123456789abcdef"[*next & 15]};
-  return text;
-}
 
 template <class Item>
 std::vector<Item> items_in(const std::string& payload) {
@@ -78,9 +66,11 @@ bool is_in_kernel() {
 }
 
 // Gives the run's fault, and leaves none behind.
-int run(const unwarp_launch& launch, Side side, unsigned order, bool is_muted) {
+int run(const unwarp_launch& launch, Side side, unsigned order, bool is_muted,
+        const std::vector<Range>& margins = {}) {
   agent().snapshots.restore(Version::before);
   agent().snapshots.mark_changed();
+  paint_margins(margins);
   std::optional<Muting> muting;
   if (is_muted) muting.emplace(is_in_kernel);
   if (side == Side::reference) return agent().reference->run(launch, order, agent().watched);
@@ -105,11 +95,6 @@ int launch_named(size_t kernel, size_t parameter_count, const std::string& paylo
                                          arguments.data());
   std::free(aligned);
   return result;
-}
-
-bool is_mapped(uintptr_t address) {
-  const uintptr_t page = sysconf(_SC_PAGESIZE);
-  return msync(reinterpret_cast<void*>(address / page * page), page, MS_ASYNC) == 0;
 }
 
 // `launch` is null before the program starts.
@@ -139,6 +124,10 @@ Json carry_out(const Command& command, const unwarp_launch* launch) {
     snapshots.watch(agent().watched = items_in<Range>(payload));
   } else if (verb == "run") {
     reply.add("fault", run(*launch, Side(first), second, third));
+  } else if (verb == "probe") {
+    const auto margins = items_in<Range>(payload);
+    run(*launch, Side(first), 0, true, margins);
+    reply.add("scratches", scratches(margins));
   } else if (verb == "restore") {
     snapshots.restore(Version(first));
   } else if (verb == "keep") {
@@ -175,20 +164,21 @@ void stop_at(const unwarp_launch& launch) {
   Json event;
   event.add("event", "launch").add("kernel", launch.name).add("on_fibers", !launch.kernel);
   event.add("grid", launch.grid).add("block", launch.block).add("shared", launch.shared_bytes);
+  event.add("other_threads", has_other_threads());
   describe_allocations(event.add("arguments", arguments));
   send(event);
   serve(&launch);
 }
 
 void observe_launch(const unwarp_launch* launch) {
-  running_kernel = launch->name;
+  running_kernel = launch->name, is_launching = true;
   const auto unasked = agent().unasked.find(launch->name);
   if (unasked != agent().unasked.end()) ++unasked->second;
   if (has_channel() && unasked == agent().unasked.end())
     stop_at(*launch);
   else
     launch->run(launch, launch->kernel);
-  running_kernel = nullptr;
+  running_kernel = nullptr, is_launching = false;
 }
 
 // After the program has published its kernels, and before its own constructors.

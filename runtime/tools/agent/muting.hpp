@@ -6,7 +6,8 @@
 
 namespace unwarp::tools {
 
-// While it lasts, what kernels write to stdout and stderr is dropped. Other threads are heard.
+// While it lasts, what kernels write to stdout is dropped, and stderr goes to unwarp alone. Other
+// threads are heard.
 class Muting {
  public:
   explicit Muting(bool (*is_in_kernel)());

@@ -62,6 +62,7 @@ std::vector<std::string> ReferenceLink::differently_initialized() const {
 
 int ReferenceLink::run(const unwarp_launch& launch, unsigned order,
                        const std::vector<Range>& written) {
+  allocations_ = &written;
   std::vector<std::unique_ptr<Line[]>> storage;
   std::vector<void*> arguments;
   for (size_t position = 0; position < launch.parameter_count; ++position) {
@@ -119,6 +120,9 @@ uintptr_t ReferenceLink::moved(uintptr_t word, Side from, Side to) const {
   }
   for (const auto& function : functions_)
     if (function[from] == word) return function[to];
+  const auto starts_there = [&](Range range) { return uintptr_t(range.start) == word; };
+  if (allocations_ && std::any_of(allocations_->begin(), allocations_->end(), starts_there))
+    return word;
   return result;
 }
 

@@ -42,6 +42,7 @@ class ReferenceLink {
   std::vector<char> contents(const Twins& variable, Side from, Side to) const;
 
   std::vector<Twins> variables_;
+  const std::vector<Range>* allocations_ = nullptr;  // Registered memory may follow a variable.
   std::vector<std::array<uintptr_t, 2>> functions_;  // And whatever else initializers point at.
   uintptr_t lowest_[2] = {UINTPTR_MAX, UINTPTR_MAX}, highest_[2] = {0, 0};
 };

@@ -3,12 +3,14 @@
 
 #include <execinfo.h>
 #include <signal.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 
 #include "channel.hpp"
+#include "host_threads.hpp"
 
 namespace unwarp::tools {
 namespace {
@@ -38,15 +40,29 @@ int kernel_number() {
   return -1;
 }
 
-void report(int number, siginfo_t* details, void*) {
+size_t stack_pointer([[maybe_unused]] const ucontext_t& context) {
+#if defined(__x86_64__)
+  return context.uc_mcontext.gregs[REG_RSP];
+#elif defined(__aarch64__)
+  return context.uc_mcontext.sp;
+#else
+  return 0;
+#endif
+}
+
+void report(int number, siginfo_t* details, void* context) {
   if (has_channel()) {
     Line line;
-    line.print(R"({"event":"signal","signal":%d,"address":%zu,"in_port":%d)", number,
-               details->si_code > 0 ? reinterpret_cast<size_t>(details->si_addr) : 0,
-               unwarp_in_kernel());
-    if (running_kernel) line.print(R"(,"kernel":%d)", kernel_number());
+    line.print(R"({"event":"signal","signal":%d,"in_port":%d,"stack_pointer":%zu)", number,
+               unwarp_in_kernel(), stack_pointer(*static_cast<ucontext_t*>(context)));
+    if (details->si_code > 0 && details->si_code != SI_KERNEL)
+      line.print(R"(,"address":%zu)", reinterpret_cast<size_t>(details->si_addr));
     unwarp_dim3 block, thread;
-    if (running_reference && running_reference->position(&block, &thread))
+    const bool in_reference = running_reference && running_reference->position(&block, &thread);
+    // Other host threads go on during a launch, and what they do is not the kernel's doing.
+    if (running_kernel && (is_launching || in_reference || unwarp_in_kernel()))
+      line.print(R"(,"kernel":%d)", kernel_number());
+    if (in_reference)
       line.print(R"(,"block":[%u,%u,%u],"thread":[%u,%u,%u])", block.x, block.y, block.z, thread.x,
                  thread.y, thread.z);
     // The first two are this handler and the kernel's trampoline.
@@ -69,10 +85,8 @@ void report(int number, siginfo_t* details, void*) {
 
 int report_signals() {
   void* frame;
-  backtrace(&frame, 1);                // Its first call loads a library.
-  static char spare_stack[256 << 10];  // For when the main thread's has overflowed.
-  const stack_t stack = {spare_stack, 0, sizeof spare_stack};
-  sigaltstack(&stack, nullptr);
+  backtrace(&frame, 1);  // Its first call loads a library.
+  add_spare_stack();
   struct sigaction action = {};
   action.sa_sigaction = report;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;

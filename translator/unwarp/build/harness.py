@@ -28,6 +28,11 @@ def harness_recipe(*, sanitize: bool, with_program: bool) -> Recipe:
     return Recipe(f"harness, {sanitize=}, {with_program=}", make)
 
 
+def program_recipe() -> Recipe:
+    """Its product is the program with the agent in it, for a run that needs no reference."""
+    return Recipe("observed program", _make_alone)
+
+
 def executable_of(folder: Path, name: str) -> Path:
     return folder / "program" / name
 
@@ -84,14 +89,24 @@ def _make(job: Job, *, sanitize: bool, with_program: bool) -> Made:
     return Made(stamps | made.stamps, made.warnings)
 
 
-def _make_program(job: Job, tree: Path, scratch: Path) -> Made:
-    settings, executable = job.settings, executable_of(job.folder, job.settings.name)
+def _make_alone(job: Job) -> Made:
+    tree, scratch = job.folder / "tree", job.folder / "objects"
+    write_files(tree, job.port.files)
+    job.progress("Compiling")
+    made = _make_program(job, tree, scratch, job.product)
+    shutil.rmtree(scratch)
+    return made
+
+
+def _make_program(job: Job, tree: Path, scratch: Path, executable: Path | None = None) -> Made:
+    settings = job.settings
+    executable = executable or executable_of(job.folder, settings.name)
     added = () if settings.debug else LINE_TABLES
     units = host_units(job.port.host_units, settings, tree, added)
     units += device_units(job.port.device_units, settings, tree, added)
     objects, made = gather(job, tree, compile_units(job.cache, tree, units, scratch))
     job.progress("Linking")
-    executable.parent.mkdir()
+    executable.parent.mkdir(exist_ok=True)
     link_flags = (*flags.link_flags(settings), *flags.library_flags(settings))
     link_observed(job.cache, objects, runtime_files(), link_flags, executable)
     return Made(made.stamps | {str(executable): stamp(executable)}, made.warnings)

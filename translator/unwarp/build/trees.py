@@ -58,7 +58,8 @@ class TreeBuild:
         return executable
 
     def link_unfused(self) -> Path:
-        kernels = [unit for unit in self._units if unit.path.name.endswith(".device.cpp")]
+        # A file with an awkward name is reached through a link.
+        kernels = [u for u in self._units if (self._tree / u.path).resolve().match("*.device.cpp")]
         library = self._scratch / "unfused.so"
         units = [replace(unit, flags=(*unit.flags, *UNFUSED)) for unit in kernels]
         link_unfused(self._cache, self._tree, units, library)

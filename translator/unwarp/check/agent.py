@@ -32,16 +32,13 @@ class Version(IntEnum):
 class Agent:
     def __init__(self, process: Process, interface: Interface) -> None:
         self.process = process
-        declared = {variable.key: variable for variable in interface.variables}
-        self.variables = {
-            v["name"]: Region(
-                v["address"], v["bytes"], Memory.VARIABLE, 0, declared.get(v["name"]), v["const"]
-            )
-            for v in process.start["variables"]
-        }
+        self.device = "fibers"  # What runs the original kernels.
+        self._declared = {variable.key: variable for variable in interface.variables}
+        self.variables = self._variables_in(process.start)
         self.regions = Regions(self.variables.values())
         self._watched: list[Region] = []
         self._launches: Counter[str] = Counter()
+        self.running: Side | None = None  # Stays set if the program ends during a run.
 
     def load(self, side: Side, library: Path) -> list[str]:
         """Gives the variables that the library initializes otherwise than the program."""
@@ -52,6 +49,8 @@ class Agent:
         return list(reply.get("changed", ()))
 
     def note_allocations(self, event: Message) -> None:
+        if "device" in event:  # A GPU's variables have no lasting addresses.
+            self.device, self.variables = event["device"], self._variables_in(event)
         if "allocations" in event:
             allocated = [
                 Region(start, size, Memory(kind), margin)
@@ -65,7 +64,8 @@ class Agent:
         arguments = tuple(map(bytes.fromhex, event["arguments"]))
         number = self._launches[kernel.key]
         shape = (grid, block, event["shared"])
-        return Launch(kernel, number, *shape, arguments, self.regions, bool(event["on_fibers"]))
+        on_fibers, has_company = bool(event["on_fibers"]), bool(event.get("other_threads"))
+        return Launch(kernel, number, *shape, arguments, self.regions, on_fibers, has_company)
 
     def read(self, address: int, size: int, version: Version = Version.LIVE) -> bytearray:
         payload: bytearray = self.process.ask("read", address, size, version)["payload"]
@@ -94,7 +94,29 @@ class Agent:
 
     def run(self, side: Side, *, order: int = 0, muted: bool = False) -> int:
         """Gives CUDA's error for a fault, or 0. Negative if the launch cannot end in that order."""
-        return int(self.process.ask("run", side, order, muted)["fault"])
+        return int(self._ask_to_run("run", side, order, muted)["fault"])
+
+    def stray_writes(self, side: Side) -> dict[tuple[Region, bool], int]:
+        """Runs the launch, and gives the first address that it writes in each watched margin.
+
+        A margin is told by its region, and by whether it comes after that."""
+        margins = [(r, is_after) for r in self._watched if r.margin for is_after in (True, False)]
+        if not margins:
+            return {}
+        payload = b"".join(
+            struct.pack(
+                "QQ", region.end if is_after else region.start - region.margin, region.margin
+            )
+            for region, is_after in margins
+        )
+        scratches = self._ask_to_run("probe", side, payload=payload)["scratches"]
+        return {margins[position]: address for position, address in scratches}
+
+    def _ask_to_run(self, verb: str, side: Side, *numbers: int, payload: bytes = b"") -> Message:
+        self.running, self.process.muted_text = side, ""
+        reply = self.process.ask(verb, side, *numbers, payload=payload)
+        self.running = None
+        return reply
 
     def keep(self) -> list[Region]:
         """Makes the live memory the expected. Gives the regions that are not as before."""
@@ -118,3 +140,12 @@ class Agent:
 
     def resume(self, fault: int = 0) -> None:
         self.process.tell("resume", fault)
+
+    def _variables_in(self, event: Message) -> dict[str, Region]:
+        declared = self._declared
+        return {
+            v["name"]: Region(
+                v["address"], v["bytes"], Memory.VARIABLE, 0, declared.get(v["name"]), v["const"]
+            )
+            for v in event["variables"]
+        }

@@ -9,7 +9,7 @@ import numpy as np
 from unwarp.check.agent import CHUNK_BYTES
 from unwarp.check.launches import Launch, Region
 from unwarp.check.layouts import Leaf, leaves
-from unwarp.ir.types import BYTE, Array, Pointer, Type, Void, size_of
+from unwarp.ir.types import BYTE, Array, Pointer, Type, Void, is_float, size_of
 
 Read = Callable[[int, int], bytes | bytearray]
 
@@ -63,6 +63,9 @@ class Buffers:
         self._unread: deque[Buffer] = deque()
         self._followed: set[tuple[Region, Type]] = set()
         self.strays: list[Stray] = []
+        # An address may also travel as an integer, which says nothing of the type.
+        words = (word for data in launch.arguments for word in _words(data))
+        self._hinted = {launch.regions.at(word) for word in words}
         for parameter, data in zip(launch.kernel.parameters, launch.arguments, strict=True):
             name, is_const = parameter.name, parameter.points_to_const
             for leaf in _pointers(parameter.type):
@@ -81,7 +84,7 @@ class Buffers:
             self._follow_contents(self._unread.popleft())
 
     def is_reached(self, region: Region) -> bool:
-        return region in self._pointed
+        return region in self._pointed or region in self._hinted
 
     def within(self, region: Region, *, margins: bool = True) -> Iterator[Buffer]:
         """They cover the region, with or without its margins."""
@@ -139,6 +142,10 @@ class Buffers:
                     position = max(int(np.searchsorted(targets, bound)), position + 1)
 
 
+def _words(data: bytes) -> list[int]:
+    return [int(word) for word in np.frombuffer(data, np.uint64, len(data) // 8)]
+
+
 def _pointers(type_: Type) -> list[Leaf]:
     return [leaf for leaf in leaves(type_) if isinstance(leaf.type, Pointer)]
 
@@ -146,7 +153,7 @@ def _pointers(type_: Type) -> list[Leaf]:
 def _governing(buffers: list[Buffer]) -> list[Buffer]:
     """In order of address, without the pointers that tell nothing new."""
     chosen: list[Buffer] = []
-    for buffer in sorted(buffers, key=lambda b: (b.origin, size_of(b.element) == 1, b.is_const)):
+    for buffer in sorted(buffers, key=_precedence):
         last = chosen[-1] if chosen else None
         if last is None or not (
             buffer.origin == last.origin
@@ -157,7 +164,13 @@ def _governing(buffers: list[Buffer]) -> list[Buffer]:
     return chosen
 
 
+def _precedence(buffer: Buffer) -> tuple[int, bool, bool, bool]:
+    """Of several types for one address, prefers what can be written, and then what is exact."""
+    has_floats = any(is_float(leaf.type) for leaf in leaves(buffer.element))
+    return buffer.origin, buffer.is_const, size_of(buffer.element) == 1, has_floats
+
+
 def _anonymous(region: Region) -> str:
     if region.variable is not None:
         return f"((char*)&{region.variable.name})"
-    return f"(an allocation of {region.size} bytes that no parameter leads to)"
+    return f"(an allocation of {region.size} bytes that no pointer argument leads to)"

@@ -7,11 +7,13 @@ import numpy as np
 
 from unwarp.check.agent import Agent, Version
 from unwarp.check.buffers import Buffer, Buffers
-from unwarp.check.errors import relative_errors
+from unwarp.check.errors import errors_between
 from unwarp.check.launches import Launch, Region
 from unwarp.check.layouts import Leaf, Values, leaves
 from unwarp.check.tolerances import DEFAULT_RELATIVE, Tolerances
-from unwarp.ir.types import Pointer, is_float, size_of
+from unwarp.ir.types import BYTE, Pointer, is_float, size_of
+
+_MOST_CONSTANTS = 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +57,8 @@ class Difference:
     worst: float = 0.0
     worst_beyond_absolute: float = 0.0  # Among the values that the absolute tolerance rejects.
     has_unmatched_nan: bool = False  # Or infinity.
+    has_rounding: bool = False
+    is_excused: bool = False  # Some value passes only because its neighbours are larger.
     failing: int = 0
     first: Example | None = None
 
@@ -69,7 +73,7 @@ class Comparison:
     def __init__(
         self, agent: Agent, launch: Launch, buffers: Buffers, tolerances: Tolerances
     ) -> None:
-        self._agent, self._buffers = agent, buffers
+        self._agent, self._buffers, self._regions = agent, buffers, launch.regions
         self._kernel, self._tolerances = launch.kernel, tolerances
 
     def is_skipped(self, part: Part) -> bool:
@@ -87,6 +91,14 @@ class Comparison:
                 indices = tuple(map(int, np.unravel_index(fails.argmax(), expected.shape)))
                 difference.first = _example(part, address, indices, expected, actual)
         return {part: difference for part, difference in found.items() if difference.worst}
+
+    def stray_write(self, region: Region, address: int) -> tuple[Part, Example]:
+        """Names the element that holds an address in the region's margins."""
+        buffer = next(b for b in self._buffers.within(region) if b.start <= address < b.end)
+        size = size_of(buffer.element)
+        index, offset = divmod(address - buffer.origin, size)
+        place = Example(f"{buffer.name}[{index}]", index, address - offset, "unwritten", "written")
+        return Part(buffer, (leaves(buffer.element) or leaves(BYTE))[0]), place
 
     def writes(self, changed: Iterable[Region]) -> dict[Part, Writes]:
         """The parts in which the expected memory is not as it was before the launch."""
@@ -117,18 +129,30 @@ class Comparison:
     def _measure(self, part: Part, into: Difference, expected: Values, actual: Values) -> Values:
         """Gives which values are not within tolerance."""
         if not part.is_float:
-            into.worst = into.worst_beyond_absolute = float("inf")
-            return np.asarray(expected != actual)
+            fails = np.asarray(expected != actual)
+            if isinstance(part.leaf.type, Pointer):
+                fails &= ~(self._is_constant(expected, fails) & self._is_constant(actual, fails))
+            if fails.any():
+                into.worst = into.worst_beyond_absolute = float("inf")
+            return fails
         tolerance = self._tolerances.of(self._kernel, part.buffer.root)
         default = DEFAULT_RELATIVE[expected.itemsize]
         into.allowed = default if tolerance.relative is None else tolerance.relative
-        errors, scale = relative_errors(expected, actual)
-        into.worst = max(into.worst, float(errors.max()))
+        errors = errors_between(expected, actual)
+        into.worst = max(into.worst, float(errors.relative.max()))
         into.has_unmatched_nan = into.worst == float("inf")
-        if tolerance.absolute:
-            errors = np.where(errors * scale > tolerance.absolute, errors, 0)
-        into.worst_beyond_absolute = max(into.worst_beyond_absolute, float(errors.max()))
-        return np.asarray(errors > into.allowed)
+        into.has_rounding |= errors.has_rounding
+        counts = errors.absolute > tolerance.absolute
+        beyond = float(errors.relative.max(where=counts, initial=0))
+        into.worst_beyond_absolute = max(into.worst_beyond_absolute, beyond)
+        into.is_excused |= bool((counts & (errors.own > into.allowed)).any())
+        return np.asarray(counts & (errors.relative > into.allowed))
+
+    def _is_constant(self, pointers: Values, among: Values) -> Values:
+        """Which may lead to a string or a function. Each side has its own, at other addresses."""
+        targets = map(int, np.unique(pointers[among])[:_MOST_CONSTANTS])
+        outside = [t for t in targets if self._regions.at(t) is None and self._agent.is_mapped(t)]
+        return np.isin(pointers, np.array(outside, np.uint64))
 
 
 def _bits(values: Values) -> Values:

@@ -14,6 +14,7 @@ from unwarp.source.rendering import display_path, printable, render
 
 JSON_VERSION = 1
 _WIDEST_ALIGNED_CELL = 48
+_NOTES_SHOWN = 12
 _NOT_IN_XML = re.compile("[^\t\n\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
@@ -21,15 +22,10 @@ def table(outcome: Outcome) -> str:
     heading = ["Kernel", "Target", "Launches", "Checked", "Worst error", "Verdict", "Evidence"]
     rows = [
         [
-            *(printable(result.kernel.name), result.target, str(result.launches)),
-            *(
-                str(result.checked),
-                _error_text(result),
-                result.verdict.value,
-                result.evidence.value,
-            ),
+            *(printable(name), result.target, str(result.launches), str(result.checked)),
+            *(_error_text(result), result.verdict.value, result.evidence.value),
         ]
-        for result in outcome.kernels
+        for name, result in zip(_distinct_names(outcome), outcome.kernels, strict=True)
     ]
     counts = Counter(result.verdict for result in outcome.kernels)
     tally = ", ".join(
@@ -48,7 +44,9 @@ def aligned(heading: list[str], rows: list[list[str]], notes: list[list[str]]) -
     lines = []
     for row, own in zip([heading, *rows], [[], *notes], strict=True):
         lines.append("  ".join(map(str.ljust, row, widths)).rstrip())
-        lines += [f"  note: {printable(note)}" for note in own]
+        lines += [f"  note: {printable(note)}" for note in own[:_NOTES_SHOWN]]
+        if len(own) > _NOTES_SHOWN:
+            lines.append(f"  and {len(own) - _NOTES_SHOWN} more notes")
     return lines if rows else []
 
 
@@ -67,16 +65,11 @@ def as_junit(outcome: Outcome, program: str) -> bytes:
     """A test case for each kernel and target, and one for each error that is no kernel's."""
     suites = ElementTree.Element("testsuites")
     suite = _element(suites, "testsuite", name=f"unwarp check {program}")
-    for result in outcome.kernels:
+    for name, result in zip(_distinct_names(outcome), outcome.kernels, strict=True):
         span = result.kernel.span
         place = {"file": display_path(span.path), "line": str(span.line)}
-        case = _element(
-            suite,
-            "testcase",
-            classname=f"{program}.{result.target}",
-            name=result.kernel.name,
-            **place,
-        )
+        group = f"{program}.{result.target}"
+        case = _element(suite, "testcase", classname=group, name=name, **place)
         if result.failure is not None:
             _add_problem(case, "failure", result.failure)
         elif result.verdict is Verdict.NOT_CHECKED:
@@ -96,16 +89,28 @@ def as_junit(outcome: Outcome, program: str) -> bytes:
     return bytes(ElementTree.tostring(suites, "utf-8", xml_declaration=True)) + b"\n"
 
 
+def _distinct_names(outcome: Outcome) -> list[str]:
+    """Overloads, and static kernels of one name, are told apart by their places."""
+    uses = Counter((result.kernel.name, result.target) for result in outcome.kernels)
+    return [
+        f"{kernel.name} ({display_path(kernel.span.path)}:{kernel.span.line})"
+        if uses[kernel.name, target] > 1
+        else kernel.name
+        for kernel, target in ((result.kernel, result.target) for result in outcome.kernels)
+    ]
+
+
 def _error_text(result: KernelResult) -> str:
     if not result.checked:
         return "-"
-    return f"{result.worst_error:.2g}" if math.isfinite(result.worst_error) else "inexact"
+    return f"{result.worst_error:.2g}"  # Infinite for a wrong integer, or an unmatched NaN.
 
 
 def _kernel_json(result: KernelResult) -> dict[str, Any]:
     has_error = result.checked and math.isfinite(result.worst_error)
     return {
         "name": result.kernel.name,
+        "signature": result.kernel.key,
         "target": result.target,
         "file": str(result.kernel.span.path),
         "line": result.kernel.span.line,

@@ -7,7 +7,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from unwarp.build.flags import BuildSettings
-from unwarp.build.harness import executable_of, harness_recipe, unfused_library
+from unwarp.build.harness import executable_of, harness_recipe, program_recipe, unfused_library
+from unwarp.build.programs import Program
 from unwarp.build.trees import TreeBuild
 from unwarp.ir.interface import Interface
 from unwarp.port import Options
@@ -19,7 +20,7 @@ from unwarp.source.diagnostics import Diagnostic
 class Harness:
     target: str
     executable: Path
-    reference: Path | None  # None for a program that runs on a GPU.
+    reference: Path | None  # None for a program that runs on a GPU, or is only watched.
     interface: Interface  # Of the source as it is now.
     user_files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...] = ()
@@ -49,7 +50,7 @@ def prepared(
             executable_of(program.folder, settings.name),
             program.product,
             program.interface(),
-            tuple(Path(path) for path, digest in program.record["inputs"].items() if digest),
+            _user_files(program),
             program.warnings,
             (lambda: unfused_library(cache, program, settings, scratch)) if settings.fmad else None,
             sanitize,
@@ -64,3 +65,19 @@ def prepared(
                 fresh_tree=program.folder / "tree",
             )
         yield harness
+
+
+def prepared_alone(
+    options: Options, settings: BuildSettings, progress: Callable[[str], None]
+) -> Harness:
+    """Without a reference, so it can only be run and watched."""
+    options = replace(options, line_directives=True, host_line_directives=True)
+    program = build(options, settings, program_recipe(), progress)
+    files = _user_files(program)
+    return Harness(
+        options.target, program.product, None, program.interface(), files, program.warnings
+    )
+
+
+def _user_files(program: Program) -> tuple[Path, ...]:
+    return tuple(Path(path) for path, digest in program.record["inputs"].items() if digest)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from unwarp.check.agent import Agent, Side
 from unwarp.check.comparison import Comparison, Difference, Part
 from unwarp.check.launches import Launch, Region
-from unwarp.check.results import Evidence, KernelResult, Mismatch
-from unwarp.source.diagnostics import Diagnostic
+from unwarp.check.mismatches import Failure, lone_fault, stray_write, wrong_values
+from unwarp.check.results import KernelResult
 
 _OTHER_ORDERS = (1, 2, 3)
 _SPREAD_FACTOR = 4  # A few orders show only part of the spread that all of them have.
@@ -25,6 +25,7 @@ class Expectation:
     # For measuring the reference's spread around its own result, when that is not what was kept.
     keep_reference: Callable[[], bool] = lambda: True
     keep_again: Callable[[], object] = lambda: None
+    is_independent: bool = True  # If not, a difference is an error, but agreement is no evidence.
 
 
 class Judgement:
@@ -47,7 +48,7 @@ class Judgement:
         result = self._result
         result.tried += 1
         if self._agent.run(Side.PORT, muted=True):
-            return self._fail(expectation, self._faulted())
+            return self._fail(expectation, lone_fault(self._agent.process.muted_text))
         found = self._comparison.differences()
         # A port can match an order-dependent result by luck, so the first launch is tried too.
         if self._failing(found) or result.tried == 1 or result.order_dependent:
@@ -55,13 +56,16 @@ class Judgement:
         if failing := self._failing(found):
             unfused = self._without_fusing(failing)
             if unfused is None:
-                return self._fail(expectation, self._mismatch(failing, found))
+                return self._fail(expectation, wrong_values(self._launch, failing))
             for part in failing:
                 remark = f"fused multiply-add changes '{part.name}'; it agrees with --fmad=false"
                 result.remarks[remark] = None
             found = unfused
+        if failure := self._hidden_by_fusing(found) or self._stray_write():
+            return self._fail(expectation, failure)
         self._note_error(found)
-        self._weigh_evidence(expectation)
+        if expectation.is_independent:
+            self._weigh_evidence(expectation)
         return True
 
     def _failing(self, found: Differences) -> Differences:
@@ -95,18 +99,39 @@ class Judgement:
 
     def _without_fusing(self, failing: Differences) -> Differences | None:
         """The unfused port's differences, if fusing is all that is wrong with the port."""
-        if self._launch.kernel.on_fibers or not self._load_unfused():
-            return None
-        if self._agent.run(Side.UNFUSED, muted=True):
-            return None
-        unfused = self._comparison.differences()
-        if self._failing(unfused):
+        unfused = self._unfused_differences()
+        if unfused is None or self._failing(unfused):
             return None
         # A port that is wrong only now and then may just have been lucky.
         self._agent.run(Side.PORT, muted=True)
         again = self._comparison.differences()
         repeats = all(part in self._spread or again.get(part) == d for part, d in failing.items())
         return unfused if repeats else None
+
+    def _hidden_by_fusing(self, found: Differences) -> Failure | None:
+        """Large neighbours excuse a small value, unless it is still wrong once they are exact."""
+        excused = [p for p, d in found.items() if d.is_excused and p not in self._spread]
+        unfused = self._failing(self._unfused_differences() or {}) if excused else {}
+        wrong = {p: d for p, d in unfused.items() if p in excused and not d.has_rounding}
+        return wrong_values(self._launch, wrong) if wrong else None
+
+    def _unfused_differences(self) -> Differences | None:
+        if self._launch.on_fibers or not self._load_unfused():
+            return None
+        return None if self._agent.run(Side.UNFUSED, muted=True) else self._comparison.differences()
+
+    def _stray_write(self) -> Failure | None:
+        """Comparing values misses a stray zero, and whatever lies beside a buffer that moves."""
+        strays = self._agent.stray_writes(Side.PORT)
+        original = self._agent.stray_writes(Side.REFERENCE) if strays else {}
+        for (region, is_after), address in strays.items():
+            part, place = self._comparison.stray_write(region, address)
+            if (region, is_after) in original:
+                remark = f"both write outside '{part.buffer.name}'; --sanitize tells where"
+                self._result.remarks[remark] = None
+            elif not self._comparison.is_skipped(part):
+                return stray_write(self._launch, part, place)
+        return None
 
     def _note_error(self, found: Differences) -> None:
         errors = [d.worst for part, d in found.items() if self._is_checked(part)]
@@ -131,60 +156,13 @@ class Judgement:
             why = "it wrote nothing that can be compared" if writes else "it changed no memory"
             result.obstacles[why] = None
 
-    def _fail(self, expectation: Expectation, failure: tuple[Diagnostic, Mismatch | None]) -> bool:
+    def _fail(self, expectation: Expectation, failure: Failure) -> bool:
+        result = self._result
         if expectation.doubt is not None:
-            self._result.obstacles[expectation.doubt] = None
+            result.obstacles[expectation.doubt] = None
             return False
-        self._result.failure, self._result.mismatch = failure
-        self._result.checked += 1
+        result.failure = failure.diagnostic(self._launch, result.source_of_truth)
+        result.mismatch = failure.mismatch
+        result.worst_error = max(result.worst_error, failure.error)
+        result.checked += 1
         return True
-
-    def _subject(self) -> str:
-        truth = self._result.source_of_truth
-        source = "the reference" if truth is Evidence.REFERENCE else f"the {truth.value}"
-        return f"launch {self._launch.number} of '{self._launch.kernel.name}' differs from {source}"
-
-    def _faulted(self) -> tuple[Diagnostic, None]:
-        message = f"{self._subject()}: only the port failed an assertion, or trapped"
-        remedy = "run the port to see the assertion"
-        return Diagnostic("mismatch", message, remedy, self._launch.kernel.span), None
-
-    def _mismatch(self, failing: Differences, found: Differences) -> tuple[Diagnostic, Mismatch]:
-        names = [parameter.name for parameter in self._launch.kernel.parameters]
-
-        def position(part: Part) -> tuple[int, int]:
-            root, first = part.buffer.root, failing[part].first
-            return names.index(root) if root in names else len(names), first.address if first else 0
-
-        parts = sorted(failing, key=position)
-        mismatches = [_described(self._launch, part, failing[part]) for part in parts]
-        lines = [
-            _sentence(m, part, failing[part]) for m, part in zip(mismatches, parts, strict=True)
-        ]
-        shape = f"the launch had a grid of {self._launch.grid} and blocks of {self._launch.block}"
-        message = "\n".join([f"{self._subject()}: {lines[0]}", *lines[1:8], shape])
-        remedy = (
-            "correct or renew the port; if the kernel may have a race, try --sanitize; "
-            "if the error is only rounding, set --tolerance"
-        )
-        self._note_error(found)
-        return Diagnostic("mismatch", message, remedy, self._launch.kernel.span), mismatches[0]
-
-
-def _described(launch: Launch, part: Part, difference: Difference) -> Mismatch:
-    first = difference.first
-    assert first is not None
-    place = (launch.number, part.buffer.root, first.element, first.index)
-    return Mismatch(*place, first.expected, first.actual, difference.failing, part.count)
-
-
-def _sentence(mismatch: Mismatch, part: Part, difference: Difference) -> str:
-    assert difference.first is not None
-    region = part.buffer.region
-    is_inside = region.start <= difference.first.address < region.end
-    element = mismatch.element + ("" if is_inside else ", outside its allocation,")
-    verb = "differs" if mismatch.differing == 1 else "differ"
-    return (
-        f"{element} is {mismatch.actual}, but should be {mismatch.expected}; "
-        f"{mismatch.differing} of {mismatch.total} elements {verb}"
-    )

@@ -70,3 +70,4 @@ class Launch:
     arguments: tuple[bytes, ...]
     regions: Regions
     on_fibers: bool = False  # In the program that runs, which may be an older port.
+    has_other_threads: bool = False  # Of the host's, which go on meanwhile.

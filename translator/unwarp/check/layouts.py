@@ -1,14 +1,14 @@
 """Takes a type apart into the numbers and pointers that it holds. Padding is left out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from unwarp.ir.types import BYTE, Array, Number, Pointer, Record, Type, size_of
+from unwarp.ir.types import BYTE, Array, Field, Number, Pointer, Record, Type, size_of
 
 Values = NDArray[Any]
 
@@ -21,6 +21,7 @@ class Leaf:
     type: Number | Pointer
     offset: int
     dimensions: tuple[tuple[int, int], ...]  # The count and the stride of each index.
+    mask: bytes = b""  # For the bytes of bit-fields, the bits that are not padding.
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -30,11 +31,13 @@ class Leaf:
         return np.dtype(f"{kind}{self.type.size}")
 
     def values(self, data: bytes | bytearray, element_size: int) -> Values:
-        """A view of this leaf in each element of `data`. The first index is the element's."""
+        """This leaf in each element of `data`, as a view unless it has a mask.
+
+        The first index is the element's."""
         shape = (len(data) // element_size, *(count for count, _ in self.dimensions))
         strides = (element_size, *(stride for _, stride in self.dimensions))
         values: Values = np.ndarray(shape, self.dtype, data, self.offset, strides)
-        return values
+        return values & np.frombuffer(self.mask, np.uint8) if self.mask else values
 
 
 @lru_cache(maxsize=4096)
@@ -57,7 +60,17 @@ def _leaves(
             fields = type_.stored_fields
             for field in [max(fields, key=lambda f: size_of(f.type))] if type_.is_union else fields:
                 name = "" if field.is_base else f".{field.name}"
-                yield from _leaves(field.type, path + name, offset + field.offset, dimensions)
+                found = _leaves(field.type, path + name, offset + field.offset, dimensions)
+                mask = _mask(type_, field)
+                yield from (replace(leaf, mask=mask) if mask else leaf for leaf in found)
+
+
+def _mask(record: Record, storage: Field) -> bytes:
+    used = 0
+    for member in record.fields:
+        if member.bits and member.bits.storage is storage:
+            used |= (1 << member.bits.width) - 1 << member.bits.start
+    return used.to_bytes(size_of(storage.type), "little") if used else b""
 
 
 def _is_of_one_kind(union: Record) -> bool:

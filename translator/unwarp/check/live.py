@@ -41,12 +41,16 @@ def run_program(trial: Trial, arguments: Sequence[str]) -> int:
 def check_launch(trial: Trial, launch: Launch) -> int:
     result, kernel = trial.results[launch.kernel.key], launch.kernel
     limit = trial.policy.max_launches
-    if kernel.on_fibers or launch.on_fibers:
+    trial.keeps_expected = False
+    if launch.on_fibers:
         result.obstacles[ON_FIBERS] = None
-    elif kernel.side_effect is not None:
+    # In a tree, a kernel on fibers may no longer be the source's text.
+    if launch.on_fibers and (trial.harness.tree is None or kernel.side_effect is not None):
+        return _run(trial, launch)
+    if kernel.side_effect is not None:
         result.obstacles[f"it uses {kernel.side_effect}, so a launch cannot be repeated"] = None
     elif result.failure is not None:
-        return _run_original(trial, launch)
+        return run_original(trial, launch)
     elif limit is None or launch.number <= limit:
         buffers = Buffers(launch, trial.agent.read)
         if (why := hazard(trial, launch, buffers, reads_matter=False)) is None:
@@ -65,15 +69,16 @@ def _compare(trial: Trial, launch: Launch, buffers: Buffers) -> int:
     if fault and doubt is None:
         trial.note_fault(launch)
         return fault
-    return trial.judge(launch, buffers, Expectation(trial.agent.keep(), doubt))
+    expectation = Expectation(trial.agent.keep(), doubt, is_independent=not launch.on_fibers)
+    return trial.judge(launch, buffers, expectation)
 
 
 def _run(trial: Trial, launch: Launch) -> int:
     """Only the reference is sanitized, so then it has to see every launch."""
-    return _run_original(trial, launch) if trial.harness.is_sanitized else hand_over(trial)
+    return run_original(trial, launch) if trial.harness.is_sanitized else hand_over(trial)
 
 
-def _run_original(trial: Trial, launch: Launch) -> int:
+def run_original(trial: Trial, launch: Launch) -> int:
     trial.watch(launch, Buffers(launch, trial.agent.read))
     fault, doubt = trial.run_reference()
     if doubt is None or launch.on_fibers or launch.kernel.side_effect is not None:

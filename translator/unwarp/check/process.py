@@ -1,6 +1,7 @@
 """Runs a program that has an agent, and outlives whatever becomes of it."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from unwarp.check import endings
 from unwarp.check.channel import Channel, Message
 from unwarp.check.endings import StoppedError, Whereabouts
 from unwarp.check.symbols import Frame, Symbols
-from unwarp.check.threads import endless_waits, thread_ids
+from unwarp.check.threads import descendants, endless_waits, thread_ids
 from unwarp.ir.interface import Signature
 
 _ANSWER_SECONDS = 3  # For a thread to say where it is.
@@ -38,6 +39,7 @@ class Process:
         self._is_questioned = False
         self._modules: dict[int, str] = {}
         self.start: Message = {}
+        self.muted_text = ""  # The start of what a muted run has written to stderr.
         self.on_report: Callable[[Message], None] = lambda _report: None
         sys.stdout.flush()
         self._socket, theirs = socket.socketpair()
@@ -64,6 +66,9 @@ class Process:
         return self
 
     def __exit__(self, *_exception: object) -> None:
+        for process in descendants(self._child.pid) if self._child.poll() is None else ():
+            with suppress(OSError):
+                os.kill(process, signal.SIGKILL)
         self._child.kill()
         self._child.wait()
         self._socket.close()
@@ -80,10 +85,10 @@ class Process:
 
     def reply(self) -> Message:
         """For when the program must not end."""
-        message = self.next_message()
-        if message is None:
-            raise StoppedError(None)
-        return message
+        while (message := self.next_message()) is not None:
+            if message.get("event") != "unasked":  # Another thread is ending the program.
+                return message
+        raise StoppedError(None)
 
     def next_message(self) -> Message | None:
         """None once the program has exited."""
@@ -96,12 +101,14 @@ class Process:
                 break
             if message.get("event") == "signal":
                 self._signals.append(message)
+            elif message.get("event") == "muted":
+                self.muted_text += message["text"]
             elif "code" in message:
                 self.on_report(message)
             else:
                 return message
         if (status := self.exit_status()) < 0:
-            raise endings.crashed(-status, self._whereabouts())
+            raise endings.crashed(-status, next(iter(self._whereabouts(-status)), None))
         return None
 
     def exit_status(self) -> int:
@@ -129,7 +136,7 @@ class Process:
         elif now - self._asleep[1] > _DEADLOCK_SECONDS:
             raise endings.deadlocked(self._question())
 
-    def _question(self) -> Whereabouts:
+    def _question(self) -> list[Whereabouts]:
         """Asks each thread where it is."""
         self._is_questioned, self._deadline = True, time.monotonic() + _ANSWER_SECONDS
         threads = thread_ids(self._child.pid) if self.start else []
@@ -142,13 +149,13 @@ class Process:
                     self._signals.append(message)
         return self._whereabouts()
 
-    def _whereabouts(self) -> Whereabouts:
-        """Of the thread that has most to tell."""
-        found = map(self._decode, self._signals)
-        return max(
-            found,
-            key=lambda where: (where.in_port or bool(where.thread), where.span is not None),
-            default=Whereabouts(),
+    def _whereabouts(self, number: int | None = None) -> list[Whereabouts]:
+        """Of the threads that got a signal, starting with the one that has most to tell."""
+        events = [event for event in self._signals if number in (None, event["signal"])]
+        return sorted(
+            map(self._decode, events),
+            key=lambda w: (w.in_port or bool(w.thread), w.kernel is not None, w.span is not None),
+            reverse=True,
         )
 
     def _decode(self, event: Message) -> Whereabouts:
@@ -160,11 +167,12 @@ class Process:
         block, thread = (tuple(event[key]) if key in event else None for key in ("block", "thread"))
         return Whereabouts(
             span or (kernel.span if kernel else None),
-            kernel.name if kernel else None,
+            kernel,
             bool(event["in_port"]),
             block,
             thread,
-            event["address"],
+            event.get("address"),
+            event.get("stack_pointer", 0),
         )
 
     def _frame(self, address: int) -> Frame:

@@ -11,6 +11,7 @@ class Verdict(Enum):
     AGREES = "agrees"
     DIFFERS = "differs"
     FAULTY = "faulty"  # The original kernel is at fault.
+    STOPPED = "stopped"  # The program ended in one of its launches, and neither side is to blame.
     NOT_CHECKED = "not checked"
 
 
@@ -46,6 +47,7 @@ class KernelResult:
     worst_error: float = 0.0
     failure: Diagnostic | None = None
     is_faulty: bool = False
+    is_stopped: bool = False
     mismatch: Mismatch | None = None
     # These keep the order in which things were found, each once.
     obstacles: dict[str, None] = field(default_factory=dict)  # Why launches were not checked.
@@ -54,14 +56,16 @@ class KernelResult:
 
     @property
     def verdict(self) -> Verdict:
+        if self.is_stopped:
+            return Verdict.STOPPED
         if self.failure is not None:
             return Verdict.FAULTY if self.is_faulty else Verdict.DIFFERS
         return Verdict.AGREES if self.checked else Verdict.NOT_CHECKED
 
     @property
     def evidence(self) -> Evidence:
-        has_none = self.verdict in (Verdict.NOT_CHECKED, Verdict.FAULTY)
-        return Evidence.NONE if has_none else self.source_of_truth
+        has_some = self.verdict in (Verdict.AGREES, Verdict.DIFFERS)
+        return self.source_of_truth if has_some else Evidence.NONE
 
     @property
     def notes(self) -> list[str]:

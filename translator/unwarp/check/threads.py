@@ -1,6 +1,7 @@
 """Asks Linux what the threads of a process are doing."""
 
 import platform
+from contextlib import suppress
 from pathlib import Path
 
 _FUTEX = {"x86_64": "202", "aarch64": "98"}.get(platform.machine())
@@ -13,6 +14,20 @@ def thread_ids(process: int) -> list[int]:
         return [process]
 
 
+def descendants(process: int) -> list[int]:
+    parents = {}
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError, IndexError):
+            # The name, in brackets, may hold anything.
+            parents[int(status.parent.name)] = int(
+                status.read_bytes().rpartition(b")")[2].split()[1]
+            )
+    found = [process]
+    for ancestor in found:
+        found += [child for child, parent in parents.items() if parent == ancestor]
+    return found[1:]
+
+
 def endless_waits(process: int) -> list[str] | None:
     """If every thread waits on a lock with no time limit, something that changes when one wakes.
 
@@ -22,9 +37,10 @@ def endless_waits(process: int) -> list[str] | None:
         for thread in thread_ids(process):
             task = Path(f"/proc/{process}/task/{thread}")
             call = (task / "syscall").read_text().split()
-            if call[0] != _FUTEX or call[4] != "0x0" or (task / "children").read_text():
+            if call[0] != _FUTEX or call[4] != "0x0":
                 return None
-            states.append((task / "status").read_text().partition("voluntary_ctxt_switches")[2])
+            status = (task / "status").read_text(errors="replace")
+            states.append(status.partition("voluntary_ctxt_switches")[2])
     except (OSError, IndexError):
         return None
-    return states
+    return None if descendants(process) else states

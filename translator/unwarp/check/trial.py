@@ -8,16 +8,17 @@ from unwarp.check.agent import Agent, Side, Version
 from unwarp.check.buffers import Buffers
 from unwarp.check.channel import Message
 from unwarp.check.comparison import Comparison
-from unwarp.check.endings import StoppedError
+from unwarp.check.endings import Cause, StoppedError, exited
 from unwarp.check.findings import diagnose
 from unwarp.check.harness import Harness
 from unwarp.check.judgement import Expectation, Judgement
-from unwarp.check.launches import Launch
-from unwarp.check.outdated import outdated_parts
+from unwarp.check.launches import Launch, Memory, Region
+from unwarp.check.outdated import missing_kernels, outdated_parts
 from unwarp.check.process import Process
 from unwarp.check.results import Evidence, KernelResult, Outcome
 from unwarp.check.symbols import Symbols
 from unwarp.check.tolerances import Tolerances
+from unwarp.ir.interface import Signature
 from unwarp.source.diagnostics import Diagnostic, Severity
 
 ON_FIBERS = "it runs on fibers, from the same text as the reference"
@@ -51,9 +52,10 @@ class Trial:
         }
         self.outcome = Outcome(list(self.results.values()))
         self.launch: Launch | None = None  # The one under way.
+        self.keeps_expected = False  # Whether the launch last judged left the expected memory.
         self._symbols = Symbols(harness.executable, harness.user_files)
         self._doubt: str | None = None
-        self._has_unfused = False
+        self._has_unfused = self._is_judging = False
 
     def run(self, arguments: Sequence[str], body: Callable[[], None]) -> Outcome:
         """Starts the program, and leaves it to `body` while it stands before its constructors."""
@@ -79,7 +81,10 @@ class Trial:
     def blame(self, launch: Launch, diagnostic: Diagnostic, *, is_faulty: bool) -> None:
         """An error fails the kernel: its original if `is_faulty`, and else its port."""
         self.add(diagnostic)
-        result = self.results[launch.kernel.key]
+        self._fail(launch.kernel, diagnostic, is_faulty=is_faulty)
+
+    def _fail(self, kernel: Signature, diagnostic: Diagnostic, *, is_faulty: bool) -> None:
+        result = self.results[kernel.key]
         if diagnostic.severity is Severity.ERROR and result.failure is None:
             result.failure, result.is_faulty = diagnostic, is_faulty
 
@@ -90,14 +95,13 @@ class Trial:
         self.blame(launch, diagnostic, is_faulty=True)
 
     def watch(self, launch: Launch, buffers: Buffers) -> None:
-        """Host memory is left alone unless the launch can reach it: other threads may use it."""
-        self.agent.watch(
-            [
-                region
-                for region in launch.regions
-                if not region.is_const and (not region.is_on_host or buffers.is_reached(region))
-            ]
-        )
+        """What other host threads may be using is left alone, unless the launch reaches it."""
+
+        def is_watched(region: Region) -> bool:
+            is_shared = launch.has_other_threads and region.memory is Memory.MANAGED
+            return buffers.is_reached(region) or not (is_shared or region.is_on_host)
+
+        self.agent.watch([r for r in launch.regions if not r.is_const and is_watched(r)])
 
     def run_reference(self, *, muted: bool = False) -> tuple[int, str | None]:
         """Gives its fault, and a reason if its result may not be a GPU's."""
@@ -110,7 +114,10 @@ class Trial:
         result = self.results[launch.kernel.key]
         comparison = Comparison(self.agent, launch, buffers, self.policy.tolerances)
         judgement = Judgement(self.agent, launch, comparison, result, self._load_unfused)
-        if not judgement.judge(expectation):
+        self._is_judging = expectation.doubt is None
+        self.keeps_expected = judgement.judge(expectation)
+        self._is_judging = False
+        if not self.keeps_expected:
             return self.agent.run(Side.PORT, muted=True)
         if result.failure is not None:
             self.add(result.failure)
@@ -127,6 +134,8 @@ class Trial:
             changed = self.agent.load(Side.REFERENCE, self.harness.reference)
             for diagnostic in outdated_parts(self.harness, self.agent, changed):
                 self.add(diagnostic)
+            for kernel in missing_kernels(self.harness, self.agent):
+                self.results[kernel.key].obstacles["the tree lacks it"] = None
 
     def _load_unfused(self) -> bool:
         if self.harness.build_unfused is not None and not self._has_unfused:
@@ -144,13 +153,21 @@ class Trial:
             self._doubt = f"the reference cannot reproduce {report['operation']}, at {place}"
 
     def _note_stop(self, stop: StoppedError, process: Process) -> None:
+        kernel = self.launch.kernel if self.launch else None
+        in_port = kernel is not None and self.agent.running in (Side.PORT, Side.UNFUSED)
+        if stop.where is not None:
+            kernel, in_port = stop.where.kernel, stop.where.in_port
+        elif kernel is not None and self.agent.running is None:
+            kernel = None  # No kernel was running, so it was another host thread's doing.
         diagnostic = stop.diagnostic
-        if diagnostic is None and self.outcome.passed:
-            during = f"a launch of '{self.launch.kernel.name}'" if self.launch else "its start"
-            message = f"the program exited with status {process.exit_status()} during {during}"
-            span = self.launch.kernel.span if self.launch else None
-            diagnostic = Diagnostic("crash", message, "see what it printed", span)
-        if diagnostic is not None and self.launch is not None:
-            self.blame(self.launch, diagnostic, is_faulty=not stop.in_port)
-        elif diagnostic is not None:
-            self.add(diagnostic)
+        if diagnostic is None:
+            if kernel is not None and self.results[kernel.key].failure is not None:
+                return  # The reference has reported why it ends the program.
+            diagnostic = exited(process.exit_status(), kernel, process.muted_text, in_port=in_port)
+        self.add(diagnostic)
+        if kernel is None or self.results[kernel.key].failure is not None:
+            return
+        self._fail(kernel, diagnostic, is_faulty=not in_port or kernel.on_fibers)
+        # A port is to blame only where its original has come through, and for time nobody is.
+        is_unproven = in_port and not kernel.on_fibers and not self._is_judging
+        self.results[kernel.key].is_stopped = is_unproven or diagnostic.code == Cause.TIMEOUT.value

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from unwarp.check import formats
 from unwarp.check.harness import Harness
-from unwarp.check.host_code import Trace, compare_hosts, has_other_host_code
+from unwarp.check.host_code import Trace, compare_hosts, has_other_host_code, other_host_code
 from unwarp.check.live import check_program
 from unwarp.check.recording import Recording
 from unwarp.check.replay import evidence_of, replay
@@ -24,8 +24,7 @@ from unwarp.source.diagnostics import PortError
 
 
 def check_command(request: Request, arguments: Namespace) -> int:
-    if arguments.against and arguments.program_arguments:
-        raise usage_error("--against runs no host code", "leave out the arguments after '--'")
+    _require_sense(arguments)
     rules = {text: _rule(text) for text in arguments.tolerances}
     policy = Policy(Tolerances(tuple(rules.values())), arguments.max_launches, arguments.timeout)
     outcome = Outcome()
@@ -56,10 +55,22 @@ def _check_live(
         return check_program(trial, arguments.program_arguments)
     trace = Trace(trial)
     if check_program(trial, arguments.program_arguments, trace.add).passed:
-        with harness_for(request, sanitize=harness.is_sanitized, is_quiet=True) as fresh:
-            if difference := compare_hosts(trace, fresh, policy, arguments.program_arguments):
-                trial.add(difference)
+        with harness_for(request, is_quiet=True) as fresh:
+            trial.add(compare_hosts(trace, harness, fresh, policy, arguments.program_arguments))
+    elif not any(found.code == "port-outdated" for found in trial.outcome.diagnostics):
+        trial.add(other_host_code("that may be why the check fails"))
     return trial.outcome
+
+
+def _require_sense(arguments: Namespace) -> None:
+    if arguments.against and arguments.program_arguments:
+        raise usage_error("--against runs no host code", "leave out the arguments after '--'")
+    # An unset shell variable must not turn this into another check, which might pass.
+    for flag in ("ported", "against", "json", "junit"):
+        if getattr(arguments, flag) == "":
+            raise usage_error(f"--{flag} was given an empty path", "name a path, or leave it out")
+    if arguments.kernels_only and not arguments.ported:
+        raise usage_error("--kernels-only means nothing without --ported", "leave it out")
 
 
 @contextmanager
@@ -69,6 +80,13 @@ def _reporting(outcome: Outcome, request: Request, arguments: Namespace) -> Iter
         name and output_path(name, request, arguments.against)
         for name in (arguments.json, arguments.junit)
     )
+
+    if json_path and json_path == junit_path:
+        raise usage_error("--json and --junit name the same file", "give each a file of its own")
+    for path in filter(None, (json_path, junit_path)):
+        if path.is_file() and not path.is_symlink():
+            with writing(path):
+                path.write_bytes(b"")  # An interrupted check must not leave an old verdict.
 
     def write() -> None:
         junit = formats.as_junit(outcome, request.settings.name)

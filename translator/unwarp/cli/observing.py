@@ -12,6 +12,8 @@ from unwarp.cli.request import Request
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.rendering import display_path, print_diagnostics
 
+_SOURCE_SUFFIXES = (".h", ".hpp", ".cuh", ".cu", ".c", ".cc", ".cpp", ".cxx")
+
 
 def show(diagnostic: Diagnostic) -> None:
     print_diagnostics([diagnostic])
@@ -34,7 +36,7 @@ def output_path(name: str, request: Request, other_input: str | None = None) -> 
     """Finds fault with it now, rather than after a long run."""
     path = absolute(Path.cwd(), name)
     inputs = [other_input, *(source.path for source in request.options.sources)]
-    is_source = path.suffix in (".h", ".hpp", ".cuh", ".cu") and path.exists()
+    is_source = path.suffix in _SOURCE_SUFFIXES and path.exists()
     if is_source or os.path.realpath(path) in map(os.path.realpath, filter(None, inputs)):
         message = f"'{display_path(path)}' is an input, and would be overwritten"
         raise InvalidInputError(Diagnostic("output-overwrites-input", message, "choose another"))

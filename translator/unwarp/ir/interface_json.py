@@ -1,6 +1,6 @@
 """An interface as JSON, for the cache and for recordings."""
 
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from unwarp.ir.interface import (
     Signature,
     TemplateParameter,
 )
-from unwarp.ir.types import VOID, Array, Field, Number, Pointer, Record, Type
+from unwarp.ir.types import VOID, Array, Bits, Field, Number, Pointer, Record, Type
 from unwarp.source.files import Span
 
 Json = dict[str, Any]
@@ -36,13 +36,14 @@ def interface_to_json(interface: Interface) -> Json:
                 if type_ not in numbers:
                     numbers[type_] = len(records)
                     records.append(record := _record_head(type_))
-                    record["fields"] = [encode_field(field) for field in type_.stored_fields]
+                    record["fields"] = [encode_field(field, type_) for field in type_.stored_fields]
                 return {"record": numbers[type_]}
         return {}
 
-    def encode_field(field: Field) -> Json:
+    def encode_field(field: Field, record: Record) -> Json:
         head = {"name": field.name, "offset": field.offset, "base": field.is_base}
-        return head | {"type": encode(field.type)}
+        bits = [m.bits for m in record.fields if m.bits and m.bits.storage is field]
+        return head | {"type": encode(field.type), "bits": [[b.start, b.width] for b in bits]}
 
     kernels = [
         {
@@ -92,10 +93,10 @@ def interface_from_json(json: Json) -> Interface:
         return records[type_["record"]] if "record" in type_ else VOID
 
     for record, head in zip(records, json["records"], strict=True):
-        record.fields = [
-            Field(field["name"], decode(field["type"]), field["offset"], field["base"])
-            for field in head["fields"]
-        ]
+        for field in head["fields"]:
+            stored = Field(field["name"], decode(field["type"]), field["offset"], field["base"])
+            packed = [replace(stored, bits=Bits(stored, *bits)) for bits in field.get("bits", ())]
+            record.fields += packed or [stored]
     kernels = (
         Signature(
             kernel["key"],
