@@ -18,7 +18,8 @@ from unwarp.build.runtime_files import Files, runtime_files, runtime_units, tool
 from unwarp.build.runtime_library import SHARED_FLAGS, compile_support
 from unwarp.build.tree import write_files
 
-LINE_TABLES = ("-g1",)  # To say where a program crashed.
+# To say where a program crashed. With DWARF 5, addr2line may name the wrong file.
+LINE_TABLES = ("-gdwarf-4", "-g1")
 UNFUSED = ("-ffp-contract=off", "-fPIC")
 
 
@@ -101,7 +102,7 @@ def _make_alone(job: Job) -> Made:
 def _make_program(job: Job, tree: Path, scratch: Path, executable: Path | None = None) -> Made:
     settings = job.settings
     executable = executable or executable_of(job.folder, settings.name)
-    added = () if settings.debug else LINE_TABLES
+    added = LINE_TABLES[:1] if settings.debug else LINE_TABLES
     units = host_units(job.port.host_units, settings, tree, added)
     units += device_units(job.port.device_units, settings, tree, added)
     objects, made = gather(job, tree, compile_units(job.cache, tree, units, scratch))

@@ -13,7 +13,7 @@ from unwarp.build.runtime_library import SHARED_FLAGS, compile_support
 from unwarp.build.tree import write_files
 
 _FLAGS = (
-    *("-O2", "-g1", "-w", "-fPIC", "-fwrapv", "-fno-math-errno"),
+    *("-O2", "-gdwarf-4", "-g1", "-w", "-fPIC", "-fwrapv", "-fno-math-errno"),
     # As in nvcc's pass for the device. The linker drops the host's code, which nothing calls.
     *("-D__CUDA_ARCH__=UNWARP_CUDA_ARCH", "-ffunction-sections", "-fdata-sections"),
     "-fvisibility=hidden",

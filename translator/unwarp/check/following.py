@@ -59,6 +59,8 @@ def hazard(trial: Trial, launch: Launch, buffers: Buffers, *, reads_matter: bool
 def _known_launch(trial: Trial, event: Message) -> Launch | None:
     kernel = trial.kernels.get(event["kernel"])
     if kernel is None:
+        if event["kernel"] is not None:
+            trial.foreign_kernels.setdefault(event["kernel"])
         return None
     launch = trial.agent.launch_in(event, kernel)
     trial.results[kernel.key].launches += 1

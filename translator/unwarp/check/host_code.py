@@ -43,7 +43,7 @@ class Trace:
     """What a check has seen, for as long as another run can be expected to see the same."""
 
     def __init__(self, trial: Trial) -> None:
-        self._trial = trial
+        self.trial = trial
         self.steps: list[Step] = []
         self.cut_short: str | None = None  # Why later launches are missing.
         self.unsteady: set[str] = set()  # Buffers whose digests in the last step say nothing.
@@ -54,11 +54,11 @@ class Trace:
         name = launch.kernel.name
         if launch.has_other_threads:
             self.cut_short = "the program has several threads"
-        elif not self._trial.keeps_expected:
+        elif not self.trial.keeps_expected:
             self.cut_short = f"launch {launch.number} of '{name}' was not checked"
         else:
-            self.steps.append(step := _step(self._trial.agent, launch))
-            if moving := self._trial.results[launch.kernel.key].order_dependent:
+            self.steps.append(step := _step(self.trial.agent, launch))
+            if moving := self.trial.results[launch.kernel.key].order_dependent:
                 self.cut_short = f"the results of '{name}' are order-dependent"
                 self.unsteady = {b for b in step.digests if any(m.startswith(b) for m in moving)}
 
@@ -88,6 +88,8 @@ def compare_hosts(
     def rerun(harness: Harness) -> list[Step]:
         return trace.comparable(_first_steps(harness, policy, arguments, count))
 
+    for key in trace.trial.foreign_kernels:
+        return _behind(f"launches {key}, which the source lacks")
     if any(_READS_INPUT.search(path.read_bytes()) for path in tree.user_files if path.is_file()):
         return other_host_code("it was not compared, since the program reads its standard input")
     if count == 0:
@@ -102,7 +104,11 @@ def compare_hosts(
     # In this order, a seed that is taken from the clock cannot stay the same for each program.
     if rerun(tree) != ported or rerun(fresh) != original:
         return other_host_code("it was not compared, since results change from run to run")
-    found = outdated(f"its host code {_first_difference(original, ported)}")
+    return _behind(_first_difference(original, ported))
+
+
+def _behind(deed: str) -> Diagnostic:
+    found = outdated(f"its host code {deed}")
     return replace(found, remedy=f"{found.remedy}; if that is meant, pass --kernels-only")
 
 

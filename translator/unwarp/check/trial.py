@@ -52,6 +52,7 @@ class Trial:
         }
         self.outcome = Outcome(list(self.results.values()))
         self.launch: Launch | None = None  # The one under way.
+        self.foreign_kernels: dict[str, None] = {}  # Launched by a tree, and not the source's.
         self.keeps_expected = False  # Whether the launch last judged left the expected memory.
         self._symbols = Symbols(harness.executable, harness.user_files)
         self._doubt: str | None = None
