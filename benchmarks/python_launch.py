@@ -37,7 +37,8 @@ LAUNCHES = (
     "m.overloaded[1, 32](a, x, y, n)",
     "m.by_value[1, 32]((1, 2, 3, 4), y)",
 )
-BATCHES, BATCH_SIZE = 51, 2000
+# A batch is shorter than the scheduler's time slice, so other processes disturb few of them.
+BATCHES, BATCH_SIZE = 2001, 50
 
 
 def main() -> None:
