@@ -62,6 +62,16 @@ class ReferenceText:
 
 
 @dataclass(frozen=True, slots=True)
+class OriginalUnit:
+    """A source as nvcc would build it, and how text at its end can name its parts."""
+
+    source: Source
+    is_cuda: bool
+    kernels: dict[str, str]  # From each key, as a C++ literal, to an expression for its stub.
+    variables: dict[str, str]  # And to each variable's name.
+
+
+@dataclass(frozen=True, slots=True)
 class Port:
     """A translated program, without the runtime and the build file."""
 
@@ -75,3 +85,4 @@ class Port:
     absent: tuple[Path, ...]  # Where a header was looked for and not found.
     interface: Interface = field(default_factory=Interface)
     reference: ReferenceText | None = None
+    originals: tuple[OriginalUnit, ...] = ()

@@ -41,6 +41,11 @@ def find_cc() -> Compiler:
     return _find("C", "CC", ("cc", "gcc", "clang"))
 
 
+def find_nvcc() -> Compiler:
+    remedy = "install the CUDA toolkit, or set NVCC to its nvcc; or leave out '--on gpu'"
+    return _find("CUDA", "NVCC", ("nvcc",), remedy)
+
+
 def native_flags(compiler: Compiler) -> tuple[str, ...]:
     """The flag that tunes for this CPU, if the compiler takes it."""
     flag = ARM_NATIVE_FLAG if re.match(ARM_PROCESSORS, platform.machine()) else NATIVE_FLAG
@@ -60,9 +65,11 @@ def binary_tool(name: str, *arguments: str | Path) -> str:
     return output
 
 
-def _find(language: str, variable: str, usual_names: tuple[str, ...]) -> Compiler:
+def _find(
+    language: str, variable: str, usual_names: tuple[str, ...], advice: str = _HOW_TO_GET_ONE
+) -> Compiler:
     def missing(message: str) -> InvalidInputError:
-        remedy = _HOW_TO_GET_ONE.format(variable=variable)
+        remedy = advice.format(variable=variable)
         return InvalidInputError(Diagnostic("missing-compiler", message, remedy))
 
     setting = os.environ.get(variable, "").strip()

@@ -59,6 +59,17 @@ def runtime_build_failed(compiler: Compiler, output: str) -> InvalidInputError:
     return InvalidInputError(Diagnostic("runtime-build-failed", message, remedy))
 
 
+def nvcc_failed(output: str, folder: Path) -> InvalidInputError:
+    message = f"nvcc cannot build the program\n{_shortened(output, folder)}"
+    remedy = "pass the files and flags with which you build it, or choose another nvcc with NVCC"
+    return InvalidInputError(Diagnostic("nvcc-failed", message, remedy))
+
+
+def no_gpu(cause: str) -> InvalidInputError:
+    remedy = "record on a machine with an NVIDIA GPU and a driver, or leave out '--on gpu'"
+    return InvalidInputError(Diagnostic("no-gpu", f"CUDA finds no usable GPU: {cause}", remedy))
+
+
 def _shortened(output: str, folder: Path | None = None) -> str:
     lines = (output.replace(f"{folder}/", "") if folder else output).splitlines()
     if len(lines) > _LINES_SHOWN:

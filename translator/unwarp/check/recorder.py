@@ -16,6 +16,7 @@ def record_program(trial: Trial, arguments: Sequence[str], writer: RecordingWrit
     """Finishes the writer if all goes well. A kernel's `checked` counts its saved launches."""
 
     def body() -> None:
+        _note_unnamed_kernels(trial)
         status = follow(trial, lambda launch: _record(trial, launch, writer))
         require_success(trial, status)
 
@@ -25,8 +26,15 @@ def record_program(trial: Trial, arguments: Sequence[str], writer: RecordingWrit
         trial.add(Diagnostic("nothing-recorded", "no launch could be recorded", remedy))
     if outcome.passed:
         source = "gpu" if trial.harness.reference is None else "reference"
-        writer.finish(source, trial.agent.process.start.get("device", "fibers"))
+        writer.finish(source, trial.agent.device)
     return outcome
+
+
+def _note_unnamed_kernels(trial: Trial) -> None:
+    """Their launches pass unseen. Under nvcc, a lambda's captures also have another layout."""
+    for key, result in trial.results.items():
+        if key not in trial.agent.process.start["kernels"]:
+            result.obstacles["it takes a lambda, so its launches were not seen"] = None
 
 
 def _record(trial: Trial, launch: Launch, writer: RecordingWriter) -> int:
@@ -44,7 +52,11 @@ def _record(trial: Trial, launch: Launch, writer: RecordingWriter) -> int:
     regions = [r for r in launch.regions if not r.is_on_host or buffers.is_reached(r)]
     before = [writer.store(agent.chunks(region, CHUNK_BYTES)) for region in regions]
     if trial.harness.reference is None:
-        fault = agent.run(Side.PORT)
+        reply = agent.process.ask("run")
+        fault = int(reply["fault"])
+        if "refusal" in reply and not fault:
+            result.obstacles[f"CUDA refused a launch: {reply['refusal']}"] = None
+            return 0
     else:
         trial.watch(launch, buffers)
         fault, doubt = trial.run_reference()

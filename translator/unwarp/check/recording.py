@@ -1,13 +1,15 @@
-"""The file in which launches are saved. docs/checking.md describes its format."""
+"""The file in which launches are saved. docs/recordings.md describes its format."""
 
 import json
 import os
+import stat
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,8 @@ CHUNK_BYTES = 1 << 20  # Part of the format.
 _FORMAT = "unwarp-recording"
 _INDEX = "recording.json"
 _SAMPLE_BYTES = 4096
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, OverflowError)
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 
 
@@ -79,6 +82,7 @@ class RecordingWriter:
 @contextmanager
 def new_recording(path: Path) -> Iterator[RecordingWriter]:
     """The file appears whole or not at all: only if the writer was finished."""
+    path = Path(os.path.realpath(path))  # A link to the recording stays a link.
     draft = path.with_name(f".unwarp-{os.getpid()}.draft")
     try:
         with zipfile.ZipFile(draft, "w") as archive:
@@ -94,17 +98,15 @@ class Recording:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._chunk = lru_cache(maxsize=4)(self._read_chunk)
-        with self._reading():
-            with path.open("rb") as file:
-                if file.read(2) != b"PK":
-                    raise self._refusal("is not a recording")
-            self._archive = zipfile.ZipFile(path)
+        self._require_signature()
+        with self._reading(), ExitStack() as on_failure:
+            self._archive = on_failure.enter_context(zipfile.ZipFile(path))
             index = self._read_index()
             self.source: str = {"reference": "reference", "gpu": "gpu"}[index["source"]]
             self.device = str(index["device"])
             self.launches = [_decoded(launch) for launch in index["launches"]]
-            for region in (region for launch in self.launches for region in launch.regions):
-                self._require_chunks(region)
+            self._require_chunks()
+            on_failure.pop_all()
 
     def read(self, chunks: list[str], offset: int, size: int) -> bytes:
         first, last = offset // CHUNK_BYTES, (offset + size - 1) // CHUNK_BYTES
@@ -113,31 +115,50 @@ class Recording:
     def close(self) -> None:
         self._archive.close()
 
+    def _require_signature(self) -> None:
+        try:
+            if not stat.S_ISREG(self.path.stat().st_mode):
+                raise self._refusal("is not a regular file", "check its path")
+            with self.path.open("rb") as file:
+                signature = file.read(2)
+        except OSError as error:
+            raise self._refusal(f"cannot be read: {error.strerror}", "check its path") from None
+        if signature != b"PK":
+            raise self._refusal("is not a recording")
+
     def _read_index(self) -> dict[str, Any]:
-        index = json.loads(self._archive.read(_INDEX)) if _INDEX in self._archive.namelist() else {}
+        index = json.loads(self._member(_INDEX)) if _INDEX in self._archive.namelist() else {}
         if not isinstance(index, dict) or index.get("format") != _FORMAT:
             raise self._refusal("is not a recording")
-        if index["version"] > VERSION:
+        if _natural(index["version"], lowest=1) > VERSION:
             cause = f"has format version {index['version']}, which is newer than {VERSION}"
             raise self._refusal(cause, "upgrade unwarp")
         return index
 
-    def _require_chunks(self, region: SavedRegion) -> None:
-        for chunks in (region.before, region.after):
-            sizes = [self._archive.getinfo(f"chunks/{name}").file_size for name in chunks]
-            if sum(sizes) != region.size or any(size != CHUNK_BYTES for size in sizes[:-1]):
-                raise ValueError("chunks of the wrong size")
+    def _require_chunks(self) -> None:
+        """Reads each once, so that damage is found before anything is built or compared."""
+        size_of = cache(lambda name: len(self._read_chunk(name)))
+        for region in (region for launch in self.launches for region in launch.regions):
+            for chunks in (region.before, region.after):
+                sizes = list(map(size_of, chunks))
+                if sum(sizes) != region.size or any(size != CHUNK_BYTES for size in sizes[:-1]):
+                    raise ValueError("chunks of the wrong size")
 
     def _read_chunk(self, name: str) -> bytes:
         with self._reading():
-            return self._archive.read(f"chunks/{name}")
+            if self._archive.getinfo(f"chunks/{name}").file_size > CHUNK_BYTES:
+                raise ValueError("too large a chunk")
+            return self._member(f"chunks/{name}")
+
+    def _member(self, name: str) -> bytes:
+        if self._archive.getinfo(name).compress_type not in _METHODS:
+            raise ValueError("an unknown compression")
+        return self._archive.read(name)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except OSError as error:
-            raise self._refusal(f"cannot be read: {error.strerror}", "check its path") from None
         except (*_DAMAGE, *_MALFORMED):
             raise self._refusal("is truncated or damaged") from None
 
@@ -163,7 +184,7 @@ def _encoded(launch: SavedLaunch) -> dict[str, Any]:
 
 
 def _decoded(launch: dict[str, Any]) -> SavedLaunch:
-    regions = (
+    regions = tuple(
         SavedRegion(
             _natural(r["address"]),
             _natural(r["size"]),
@@ -174,6 +195,9 @@ def _decoded(launch: dict[str, Any]) -> SavedLaunch:
         )
         for r in launch["regions"]
     )
+    extents = sorted((region.address, region.address + region.size) for region in regions)
+    if any(end > start for (_, end), (start, _) in pairwise(extents)):
+        raise ValueError("regions that overlap")
     return SavedLaunch(
         str(launch["kernel"]),
         _natural(launch["number"]),
@@ -181,16 +205,16 @@ def _decoded(launch: dict[str, Any]) -> SavedLaunch:
         _triple(launch["block"]),
         _natural(launch["shared_bytes"]),
         tuple(map(bytes.fromhex, launch["arguments"])),
-        tuple(regions),
+        regions,
     )
 
 
 def _triple(values: list[Any]) -> Dim3:
-    x, y, z = map(_natural, values)
+    x, y, z = (_natural(value, bits=32) for value in values)
     return x, y, z
 
 
-def _natural(value: object) -> int:
-    if not isinstance(value, int) or not 0 <= value < 2**62:
+def _natural(value: object, *, lowest: int = 0, bits: int = 62) -> int:
+    if not isinstance(value, int) or not lowest <= value < 2**bits:
         raise ValueError(value)
     return value

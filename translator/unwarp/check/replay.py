@@ -53,9 +53,6 @@ def _replay_launch(trial: Trial, recording: Recording, saved: SavedLaunch) -> No
     agent, kernel = trial.agent, trial.kernels[saved.kernel]
     result, limit = trial.results[kernel.key], trial.policy.max_launches
     result.launches += 1
-    if kernel.on_fibers and recording.source != "gpu":
-        result.obstacles[ON_FIBERS] = None
-        return
     if result.failure is not None or (limit is not None and result.launches > limit):
         return
     contents = {_region(trial, region): region for region in saved.regions}
@@ -89,10 +86,12 @@ def _replay_launch(trial: Trial, recording: Recording, saved: SavedLaunch) -> No
     trial.watch(launch, buffers)
     if trial.harness.is_sanitized:
         trial.run_reference(muted=True)
+    is_independent = recording.source == "gpu" or not launch.on_fibers
+    if not is_independent:
+        result.obstacles[ON_FIBERS] = None
     if result.failure is None:
-        trial.judge(
-            launch, buffers, Expectation(keep_recorded(), None, keep_reference, keep_recorded)
-        )
+        expected = Expectation(keep_recorded(), None, keep_reference, keep_recorded, is_independent)
+        trial.judge(launch, buffers, expected)
     stage.end()
     trial.launch = None
 

@@ -67,7 +67,9 @@ def make_request(arguments: Namespace) -> Request:
         libraries=_libraries(arguments.libraries),
         library_dirs=tuple(absolute(Path.cwd(), name) for name in arguments.library_dirs),
     )
-    return Request(options, settings, _ignored_flags_warning(arguments.ignored))
+    goes_to_nvcc = arguments.command == "record" and arguments.on == "gpu"
+    warnings = () if goes_to_nvcc else _ignored_flags_warning(arguments.ignored)
+    return Request(options, settings, warnings)
 
 
 def _given_flags(arguments: Namespace) -> CompileFlags:

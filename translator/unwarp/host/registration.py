@@ -65,6 +65,15 @@ def registration(
     )
 
 
+def original_names(entries: Entries) -> tuple[dict[str, str], dict[str, str]]:
+    """The kernels and the variables that unedited text can name, which leaves out lambdas."""
+    kernels = {key: i for key, i in entries.kernels.items() if not i.takes_lambda}
+    return (
+        {_quoted(key): _identity(instance, {}) for key, instance in kernels.items()},
+        {_quoted(key): name for key, name in entries.variables.items()},
+    )
+
+
 def _quoted(key: str) -> str:
     return json.dumps(key, ensure_ascii=False)  # For C++ names, the escapes are the same as C's.
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from unwarp.frontend.parse import system_include_dirs
+from unwarp.host.registration import original_names
 from unwarp.ir.unit import Fallback, KernelInstance, Unit
 from unwarp.pipeline.assembly import Assembly
 from unwarp.pipeline.catalog import Catalog
@@ -12,7 +13,7 @@ from unwarp.pipeline.isolation import PARSING, Progress, run_isolated, too_deep
 from unwarp.pipeline.outcomes import PortedUnit, fiber_warnings, summaries
 from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.reference import write_reference
-from unwarp.port import Options, Port, Source
+from unwarp.port import Options, OriginalUnit, Port, Source
 from unwarp.source.diagnostics import (
     InvalidInputError,
 )
@@ -62,6 +63,10 @@ def _translate(options: Options, progress: Progress) -> Port:
         tuple(inputs.absent),
         catalog.interface(surveys),
         reference,
+        tuple(
+            OriginalUnit(unit.source, unit.is_cuda, *original_names(catalog.entries(unit)))
+            for unit in ported
+        ),
     )
 
 
