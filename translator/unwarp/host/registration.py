@@ -69,7 +69,7 @@ def original_names(entries: Entries) -> tuple[dict[str, str], dict[str, str]]:
     """The kernels and the variables that unedited text can name, which leaves out lambdas."""
     kernels = {key: i for key, i in entries.kernels.items() if not i.takes_lambda}
     return (
-        {_quoted(key): _identity(instance, {}) for key, instance in kernels.items()},
+        {_quoted(key): _address(instance) for key, instance in kernels.items()},
         {_quoted(key): name for key, name in entries.variables.items()},
     )
 
@@ -86,6 +86,10 @@ def _identity(instance: KernelInstance, numbers: Mapping[Extent, int]) -> str:
     if instance.lambda_key is not None:
         number = numbers[instance.definition.body]
         return f"::unwarp::instance<{_arguments(number, instance.lambda_key, numbers)}>"
+    return _address(instance)
+
+
+def _address(instance: KernelInstance) -> str:
     parameters = ", ".join(instance.host_parameter_types)
     return f"static_cast<void (*)({parameters})>(::{instance.host_name})"
 
