@@ -35,13 +35,13 @@ def _read_options() -> argparse.Namespace:
     add(
         "--quick",
         action="store_true",
-        help="for tuning: few rounds, Intel only, its last best spellings, and only the kernels",
+        help="for tuning: few rounds, the peers' last best spellings, and only the kernels",
     )
     threads = parser.add_mutually_exclusive_group().add_argument
     threads("--threads", type=_positive, metavar="N", help="for all contestants (default: all)")
     threads("--cpu-time", action="store_true", help="one thread's CPU time, for a busy machine")
     add("--rounds", type=_positive, metavar="N", help=f"default: {_FULL_ROUNDS} or {_QUICK_ROUNDS}")
-    add("--peers", nargs="*", choices=PLATFORMS, help="with no names, time unwarp alone")
+    add("--peers", nargs="*", choices=PLATFORMS, default=[*PLATFORMS], help="default: both")
     add("--json", type=Path, metavar="FILE", help="write every figure and sample")
     add("--chart", type=Path, metavar="FILE", help="draw the ratios as SVG")
     options = parser.parse_args()
@@ -55,8 +55,6 @@ def _read_options() -> argparse.Namespace:
     if options.threads > usable_cpus():  # Intel's runtime would use fewer than unwarp.
         parser.error(f"there are only {usable_cpus()} CPUs for --threads")
     options.rounds = options.rounds or (_QUICK_ROUNDS if options.quick else _FULL_ROUNDS)
-    if options.peers is None:
-        options.peers = ["Intel"] if options.quick else list(PLATFORMS)
     if options.chart and not options.peers:
         parser.error("--chart needs a peer")
     for path in filter(None, (options.json, options.chart)):
@@ -72,7 +70,7 @@ def main() -> int:
     rules = Rules(
         options.rounds,
         uses_cpu_time=options.cpu_time,
-        may_recall_spellings=options.quick,
+        is_quick=options.quick,
         measures_speed_up=options.threads > 1 and not options.quick,
     )
     setting = f"{processor_name()}, {options.threads} thread{'s' * (options.threads > 1)}"

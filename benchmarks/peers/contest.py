@@ -12,7 +12,7 @@ from .opencl import Peer
 from .ported import ported_run
 from .problems import make_problem
 from .scaling import speed_up_of
-from .spellings import best_twin
+from .spellings import best_twin, is_hopeless
 from .timing import mistake_of, paired_ratio, time_in_turns
 
 OURS = "unwarp"
@@ -26,7 +26,7 @@ class FailureError(Exception):
 class Rules:
     rounds: int
     uses_cpu_time: bool
-    may_recall_spellings: bool
+    is_quick: bool  # Recalls spellings, and leaves out a peer that is far behind the first.
     measures_speed_up: bool
 
 
@@ -58,12 +58,14 @@ def hold_contest(name: str, peers: Sequence[Peer], rules: Rules) -> Result:
     if mistake:
         raise FailureError(f"unwarp's answer differs from NumPy's: {mistake}")
 
-    spellings = {}
+    spellings, rival = {}, None
     for peer in peers:
-        if twin := best_twin(peer, name, problem, clock, may_recall=rules.may_recall_spellings):
-            spellings[peer.name], runs[peer.name] = str(twin[0]), twin[1]
-        else:
+        twin = best_twin(peer, name, problem, clock, rival, may_recall=rules.is_quick)
+        if twin is None:
             print(f"{name}: {peer.name} gives the wrong answer", file=sys.stderr)
+        elif not (rules.is_quick and is_hopeless(twin[1], rival, problem, clock)):
+            spellings[peer.name], runs[peer.name] = str(twin[0]), twin[1]
+            rival = rival or twin[1]
     if peers and not spellings:
         raise FailureError("no peer's answer agrees with NumPy's")
 

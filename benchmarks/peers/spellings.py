@@ -14,7 +14,7 @@ from .timing import Clock, Run, mistake_of, time_in_turns
 
 _MEMORY = Path(__file__).parents[2] / "build" / "spellings"
 _HEAT_ROUNDS, _FINALISTS, _FINAL_ROUNDS = 3, 3, 7
-_HOPELESS = 2.0  # A spelling that is this many times slower than the best leaves the heats.
+_HOPELESS = 2.0  # What is this many times slower than the best gets no more tries.
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,18 @@ def _openers(peer: Peer, name: str) -> list[Spelling]:
 
 def _variations(peer: Peer, leader: Spelling) -> list[Spelling]:
     """Hints that are tried on the leader alone, since every combination would take too long."""
-    widths = () if peer.name == "PoCL" else (16, 32)
-    return [replace(leader, states_shape=False), *(replace(leader, width=w) for w in widths)]
+    if peer.name == "PoCL":
+        changes = [{"uses_global_id": False}, {"keeps_restrict": False}]
+    else:
+        changes = [{"states_shape": False}, {"width": 16}, {"width": 32}]
+    return [replace(leader, **change) for change in changes]
+
+
+def is_hopeless(run: Run, rival: Run | None, problem: Problem, clock: Clock) -> bool:
+    if rival is None:
+        return False
+    seconds = time_in_turns({run: run, rival: rival}, problem, 2, clock)
+    return min(seconds[run]) > _HOPELESS * min(seconds[rival])
 
 
 def _record(peer: Peer, name: str, problem: Problem) -> Path:
@@ -72,7 +82,9 @@ def _record(peer: Peer, name: str, problem: Problem) -> Path:
     return _MEMORY / f"{name}-{peer.name}-{digest[:12]}.json"
 
 
-def _search(peer: Peer, name: str, problem: Problem, clock: Clock) -> dict[Spelling, Run]:
+def _search(
+    peer: Peer, name: str, problem: Problem, clock: Clock, rival: Run | None
+) -> dict[Spelling, Run]:
     """The finalists, fastest first."""
     runs: dict[Spelling, Run] = {}
     least: dict[Spelling, float] = {}
@@ -89,21 +101,25 @@ def _search(peer: Peer, name: str, problem: Problem, clock: Clock) -> dict[Spell
         return sorted(least, key=least.__getitem__)
 
     leader = hold_heats(_openers(peer, name))[0]
+    if is_hopeless(runs[leader], rival, problem, clock):
+        return {leader: runs[leader]}
     finalists = {s: runs[s] for s in hold_heats(_variations(peer, leader))[:_FINALISTS]}
     final = time_in_turns(finalists, problem, _FINAL_ROUNDS, clock)
     return {s: runs[s] for s in sorted(finalists, key=lambda s: statistics.median(final[s]))}
 
 
 def best_twin(
-    peer: Peer, name: str, problem: Problem, clock: Clock, *, may_recall: bool
+    peer: Peer, name: str, problem: Problem, clock: Clock, rival: Run | None, *, may_recall: bool
 ) -> tuple[Spelling, Run] | None:
-    """The fastest spelling that gives the right answer, if a finalist does."""
+    """The fastest spelling that gives the right answer, if a finalist does.
+
+    The search is cut short for a peer that is far behind `rival`."""
     record = _record(peer, name, problem)
     if may_recall and record.exists():
         known = Spelling(**json.loads(record.read_text()))
         finalists = {known: peer.twin_run(name, problem, known.macros())}
     else:
-        finalists = _search(peer, name, problem, clock)
+        finalists = _search(peer, name, problem, clock, rival)
     for spelling, run in finalists.items():
         if mistake_of(run, problem) is None:
             _MEMORY.mkdir(parents=True, exist_ok=True)
