@@ -5,7 +5,7 @@ from functools import partial
 
 from clang.cindex import Cursor
 
-from unwarp.frontend import calls, expressions, libclang
+from unwarp.frontend import calls, expressions, libclang, paired_results
 from unwarp.frontend.context import Context
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.library_names import (
@@ -19,6 +19,7 @@ from unwarp.frontend.library_names import (
     REFERENCE_CASTS,
     WARP_OPERATIONS,
 )
+from unwarp.frontend.paired_results import maths
 from unwarp.frontend.type_table import is_reference
 from unwarp.ir import aggregates, build
 from unwarp.ir.constants import constant_value
@@ -106,6 +107,8 @@ def _global_function(
     if name == "__syncwarp":
         values = [_if_constant(values[0])]
     role = _role(context, callee, name, values)
+    if (paired := paired_results.lower(context, name, values)) is not None:
+        return paired
     spelling = libclang.type_spelling(callee.type, callee).removesuffix(" noexcept")
     signature = re.sub(r" (?=[*(])", "", spelling)
     return context.call(Call(Intrinsic(name, role, signature), tuple(values), result))
@@ -174,13 +177,6 @@ def _classify(question: str, number: Expr) -> Expr:
     type_ = number.type
     if type_ not in (FLOAT, DOUBLE):
         raise InexpressibleError(f"'{question}' of an integer")
-
-    def maths(name: str, *operands: Expr) -> Expr:
-        assert isinstance(type_, Number)
-        signature = f"{type_.name}({', '.join([type_.name] * len(operands))})"
-        function = Intrinsic(name + "f" * (type_ == FLOAT), Role.PURE, signature)
-        return Call(function, operands, type_)
-
     if question == "isnan":
         return build.binary("!=", number, number)
     if question == "signbit":

@@ -16,6 +16,17 @@ C_MATHS = frozenset(
         "llabs",
     }
 )
+
+SINES_AND_COSINES = {
+    "sincos": ("sin", "cos"),
+    "sincospi": ("sinpi", "cospi"),
+    "__sincos": ("__sin", "__cos"),
+}
+# Functions that return a result through a pointer, to their names without the suffix f.
+PAIRED_RESULTS = {
+    stem + suffix: stem for stem in (*SINES_AND_COSINES, "modf", "frexp") for suffix in ("", "f")
+}
+
 C_EFFECTS = frozenset({"malloc", "free", "memcpy", "memset"})
 
 DEVICE_EFFECTS = frozenset({"clock64", "__nanosleep"})
