@@ -20,7 +20,8 @@ from unwarp.build.tree import write_files
 
 # To say where a program crashed. With DWARF 5, addr2line may name the wrong file.
 LINE_TABLES = ("-gdwarf-4", "-g1")
-UNFUSED = ("-ffp-contract=off", "-fPIC")
+# Kernels then round as the original does: nothing is fused, and the maths is the C library's.
+UNFUSED = ("-ffp-contract=off", "-DUNWARP_LIBM_MATH", "-fPIC")
 
 
 def harness_recipe(*, sanitize: bool, with_program: bool) -> Recipe:

@@ -17,7 +17,7 @@ CHUNK_BYTES = 1 << 20  # The most that is read or written at once.
 
 class Side(IntEnum):
     PORT = 0
-    UNFUSED = 1  # The port, built without fused multiply-add.
+    UNFUSED = 1  # The port, built without fused multiply-add and with the C library's maths.
     REFERENCE = 2
 
 

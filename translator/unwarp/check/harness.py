@@ -24,7 +24,7 @@ class Harness:
     interface: Interface  # Of the source as it is now.
     user_files: tuple[Path, ...]
     warnings: tuple[Diagnostic, ...] = ()
-    build_unfused: Callable[[], Path] | None = None  # None if the port fuses nothing.
+    build_unfused: Callable[[], Path] | None = None  # None if no port is built.
     is_sanitized: bool = False
     tree: Path | None = None  # Where the port came from, if it was not made afresh.
     fresh_tree: Path | None = None  # What a port made afresh holds.
@@ -52,7 +52,7 @@ def prepared(
             program.interface(),
             _user_files(program),
             program.warnings,
-            (lambda: unfused_library(cache, program, settings, scratch)) if settings.fmad else None,
+            lambda: unfused_library(cache, program, settings, scratch),
             sanitize,
         )
         if existing is not None:

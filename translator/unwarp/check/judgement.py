@@ -29,7 +29,7 @@ class Expectation:
 
 
 class Judgement:
-    """`load_unfused` makes that build ready to run, and is false if it is the port itself."""
+    """`load_unfused` makes that build ready to run, and is false if there is none."""
 
     def __init__(
         self,
@@ -58,7 +58,10 @@ class Judgement:
             if unfused is None:
                 return self._fail(expectation, wrong_values(self._launch, failing))
             for part in failing:
-                remark = f"fused multiply-add changes '{part.name}'; it agrees with --fmad=false"
+                remark = (
+                    f"fused multiply-add or the vector maths functions change '{part.name}'; "
+                    "it agrees when built without them"
+                )
                 result.remarks[remark] = None
             found = unfused
         if failure := self._hidden_by_fusing(found) or self._stray_write():
@@ -98,7 +101,7 @@ class Judgement:
             known[part.name] = known.get(part.name, True) and self._is_checked(part)
 
     def _without_fusing(self, failing: Differences) -> Differences | None:
-        """The unfused port's differences, if fusing is all that is wrong with the port."""
+        """The unfused port's differences, if rounding is all that is wrong with the port."""
         unfused = self._unfused_differences()
         if unfused is None or self._failing(unfused):
             return None
