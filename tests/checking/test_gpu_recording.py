@@ -57,7 +57,7 @@ def test_a_recording_from_the_mock_replays(unwarp, tmp_path, program, mocked):
 
     assert made.returncode == 0, made.stderr
     # The agent's own failed calls neither replace the program's errors nor add to them.
-    assert made.stdout == 'pending: 101\nrefused: 9\n$HOME `true` "done": 105 1 0\n'
+    assert made.stdout == 'pending: 101\nrefused: 9\n$HOME `true` "done": 205 1 0\n'
     assert "ignored" not in made.stderr
     assert {"weigh 2 1", "sum_rows<10> 1 1", "count 5 2"} <= set(rows(made))
     assert "CUDA refused a launch" in made.stderr
@@ -77,6 +77,7 @@ def test_a_recording_from_the_mock_replays(unwarp, tmp_path, program, mocked):
     assert {
         "weigh cpu 1 1 0 agrees GPU recording",
         "sum_rows<10> cpu 1 1 0 agrees GPU recording",
+        "apply<AddHundred> cpu 1 1 0 agrees GPU recording",
         "count cpu 2 2 0 agrees GPU recording",
     } <= set(rows(checked))
     assert "the recording has no launch of it" in checked.stderr

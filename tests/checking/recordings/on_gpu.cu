@@ -34,6 +34,10 @@ __global__ void apply(int* value, Function function) {
   *value = function(*value);
 }
 
+struct AddHundred {
+  __device__ int operator()(int value) const { return value + 100; }
+};
+
 extern "C" int rounds_to_run(void);
 
 int main(int argc, char**) {
@@ -68,6 +72,7 @@ int main(int argc, char**) {
   cudaMallocManaged(&counter, sizeof(int));
   *counter = 0;
   apply<<<1, 1>>>(counter, [=] __device__(int value) { return value + 100; });
+  apply<<<1, 1>>>(counter, AddHundred());
   for (int round = 0; round < rounds_to_run(); ++round) count<<<1, 1>>>(counter);
   if (argc > 1) count<<<1, 1>>>(nullptr);
   cudaDeviceSynchronize();
