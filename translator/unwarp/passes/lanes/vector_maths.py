@@ -25,11 +25,9 @@ _MASKED = {
         """acos asin atan atan2 cbrt cos cosh cospi erf erfc exp exp10 exp2 expm1 fmod hypot ldexp
         log log10 log1p log2 logb normcdf pow sin sinh sinpi tan tanh"""
     ),
-    **{
-        f"__{stem}f": stem
-        for stem in ("cos", "exp10", "log", "log10", "log2", "sin", "tan", "tanh")
-    },
-    **_by_name({"fast_exp": "__expf", "fast_pow": "__powf", "ldexp": "scalbn scalbnf"}),
+    **{f"__{stem}f": stem for stem in ("exp10", "log", "log10", "log2", "tan", "tanh")},
+    **{f"__{stem}f": f"fast_{stem}" for stem in ("cos", "exp", "pow", "sin")},
+    **_by_name({"ldexp": "scalbn scalbnf"}),
 }
 
 # The operands of these have the result's type, or are converted to it.

@@ -90,6 +90,13 @@ UNWARP_LANE_OP void repair(std::uint32_t failed, L& result, const Rest&... x) {
   }
 }
 
+// Idle lanes may hold subnormal numbers, on which some processors take a hundred times longer.
+template <class T, int W>
+UNWARP_LANE_OP Vector<T> vector_or_ones(const BasicLanes<T, W>& x, int part, std::uint32_t active) {
+  if (UNWARP_LIKELY(active == low_bits(W))) return x.parts[part];
+  return blend(active >> part * vector_lanes<T>, 0, x.parts[part], splat(T{1}));
+}
+
 // Compiled once a file, however many calls there are.
 template <class F, class L, class... Rest>
 UNWARP_READS_ONLY UNWARP_OUT_OF_LINE L evaluate_gang(std::uint32_t active, const Rest&... x) {
@@ -100,7 +107,7 @@ UNWARP_READS_ONLY UNWARP_OUT_OF_LINE L evaluate_gang(std::uint32_t active, const
   } else {
     std::uint32_t failed = 0;
     for (int part = 0; part < L::part_count; ++part) {
-      const auto attempt = F::common(x.parts[part]...);
+      const auto attempt = F::common(vector_or_ones(x, part, active)...);
       result.parts[part] = value_of(attempt);
       failed |= failures_of(attempt) << part * vector_lanes<typename L::Stored>;
     }

@@ -3,10 +3,17 @@
 #ifndef UNWARP_LANES_MATH_TRIGONOMETRIC_HPP
 #define UNWARP_LANES_MATH_TRIGONOMETRIC_HPP
 
+#include "../../cuda/fast_math.hpp"
 #include "../../cuda/math.hpp"
 #include "evaluate.hpp"
 
 namespace unwarp::lanes::maths {
+
+template <class V>
+UNWARP_LANE_OP Wide<V> pi() {
+  return {constant<V>(0x1.921fb6p1, 0x1.921fb54442d18p1),
+          constant<V>(-0x1.777a5cp-24, 0x1.1a62633145c07p-53)};
+}
 
 // (sin(r) - r) / r^3, from r^2
 template <class V>
@@ -47,8 +54,7 @@ UNWARP_LANE_OP Wide<V> wide_cosine(Wide<V> r) {
 
 template <class V>
 UNWARP_LANE_OP Condition<V> is_odd(BitsOf<V> quarters) {
-  // As floats, since SSE2 cannot compare 64-bit integers.
-  return V(quarters << sign_position<V> | bits_of(constant<V>(1))) < 0;
+  return Condition<V>(quarters << sign_position<V>) < 0;
 }
 
 // The sine of an angle that is larger by `quarters` quarter turns.
@@ -122,6 +128,35 @@ struct Cos {
   }
 };
 
+// __sinf and __cosf bound only the absolute error, so one polynomial can cover half a turn.
+template <bool IsSine>
+struct FastWave {
+  static float scalar(float x) { return IsSine ? ::__sinf(x) : ::__cosf(x); }
+
+  template <class V>
+  UNWARP_LANE_OP static Attempt<V> common(V x) {
+    const V angle = magnitude(x);
+    const V shifted = mad(angle, constant<V>(0.3183098861837907), constant<V>(rounder<V>));
+    const V n = constant<V>(rounder<V>) - shifted;
+    const V r = mad(n, pi<V>().low, fused(n, pi<V>().high, angle)), square = r * r;
+    const BitsOf<V> sign = bits_of(shifted) << sign_position<V>;
+    const auto holds = angle < constant<V>(0x1p16);
+    if constexpr (IsSine) {
+      // (sin(r) - r) / r^3
+      const V sine = mad(
+          square * r,
+          polynomial<3>(square, -0x1.555548p-3, 0x1.110e56p-7, -0x1.9f5c1cp-13, 0x1.5cc0f8p-19), r);
+      return {flipped(clamped(sine, constant<V>(-1), constant<V>(1)), sign ^ sign_of(x)), holds};
+    } else {
+      // cos(r)
+      return {flipped(polynomial<4>(square, 1.0, -0x1.ffffdp-2, 0x1.554f7cp-5, -0x1.6b338p-10,
+                                    0x1.84c6bap-16),
+                      sign),
+              holds};
+    }
+  }
+};
+
 struct Tan {
   UNWARP_SCALAR_FORMS(::tan)
 
@@ -142,8 +177,8 @@ template <class V>
 UNWARP_LANE_OP Attempt<V> sine_of_half_turns(V x, unsigned more_quarters) {
   const V shifted = x + x + constant<V>(rounder<V>);
   const V rest = mad(shifted - constant<V>(rounder<V>), constant<V>(-0.5), x);
-  Wide<V> r = exact_product(rest, constant<V>(0x1.921fb6p1, 0x1.921fb54442d18p1));  // pi
-  r.low = mad(rest, constant<V>(-0x1.777a5cp-24, 0x1.1a62633145c07p-53), r.low);
+  Wide<V> r = exact_product(rest, pi<V>().high);
+  r.low = mad(rest, pi<V>().low, r.low);
   const Wide<V> sine = wide_sine(r), cosine = wide_cosine(r);
   const V result =
       turned(bits_of(shifted) + more_quarters, sine.high + sine.low, cosine.high + cosine.low);
@@ -177,6 +212,8 @@ namespace unwarp::lanes::simd {
 
 UNWARP_FUNCTION_OF_ONE(sin, Sin)
 UNWARP_FUNCTION_OF_ONE(cos, Cos)
+UNWARP_FUNCTION_OF_ONE(fast_sin, FastWave<true>)
+UNWARP_FUNCTION_OF_ONE(fast_cos, FastWave<false>)
 UNWARP_FUNCTION_OF_ONE(tan, Tan)
 UNWARP_FUNCTION_OF_ONE(sinpi, SinPi)
 UNWARP_FUNCTION_OF_ONE(cospi, CosPi)
