@@ -25,6 +25,11 @@ CASES = {
         ["int j", "j < n; ++j", "+ a[j]"],
         ["narrow(", "Lanes<int>"],
     ),
+    "maths runs on whole gangs, and its outputs stay in registers": (
+        kernel("float s, c;\nsincosf(a[threadIdx.x], &s, &c);\na[threadIdx.x] = s * c * expf(n);"),
+        ["simd::sin(", "simd::cos(", "simd::exp(cast<float>(n))"],
+        ["each_lane", "Private"],
+    ),
     "a grid-stride loop keeps its ramp": (
         kernel("for (int i = threadIdx.x; i < n; i += blockDim.x) a[i] = 0;"),
         ["for (Ramp<int> i = ", "narrow(looping, i < n)"],
