@@ -5,13 +5,25 @@ from pathlib import Path
 import pytest
 
 TESTS = Path(__file__).parents[1]
-FOLDERS = ("conformance/core", "conformance/legacy", "programs")
-PROGRAMS = [path for folder in FOLDERS for path in sorted((TESTS / folder).glob("*.cu"))]
+FOLDERS = ("conformance/core", "conformance/legacy")
+CONFORMING = [path for folder in FOLDERS for path in sorted((TESTS / folder).glob("*.cu"))]
+OTHERS = sorted(TESTS.glob("programs/*.cu"))
 EXAMPLES = sorted(TESTS.parent.glob("examples/*.cu"))
 
 
-@pytest.mark.parametrize("lanes", ["native", "plain"])
-@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("program", CONFORMING, ids=lambda path: path.stem)
+def test_program_passes_and_agrees_with_its_reference(unwarp, program):
+    result = unwarp("check", program, "--strict")
+    assert (result.stdout, result.returncode) == ("PASS\n", 0), result.stderr
+    assert result.stderr.startswith("Kernel "), result.stderr  # Nothing comes before the table.
+
+
+# `check` has run the conformance programs on native lanes.
+@pytest.mark.parametrize(
+    ("program", "lanes"),
+    [(path, "plain") for path in CONFORMING + OTHERS] + [(path, "native") for path in OTHERS],
+    ids=lambda value: getattr(value, "stem", value),
+)
 def test_program_passes_on_the_tuned_path(unwarp, program, lanes):
     result = unwarp("run", program, "--strict", "--lanes", lanes)
     assert (result.stdout, result.stderr, result.returncode) == ("PASS\n", "", 0)
