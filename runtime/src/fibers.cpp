@@ -12,11 +12,11 @@
 #include "device_launch_parameters.h"
 #include "errors.hpp"
 #include "grid.hpp"
-#include "meetings.hpp"
 #include "permutation.hpp"
 #include "stacks.hpp"
 #include "thread_pool.hpp"
 #include "unwarp/cuda/faults.hpp"
+#include "warp.hpp"
 
 __thread uint3 threadIdx;
 __thread uint3 blockIdx;
@@ -33,33 +33,10 @@ constexpr int spin_budget = 128;
 // A warp may poll for another with warp operations in its loop, so its turn must end some time.
 constexpr unsigned rounds_per_turn = 64;
 
-// After so many rounds of yields, lanes are taken to be spinning for ones that wait at a meeting
-// without a mask, which then goes ahead without them.
-constexpr unsigned spinning_rounds = 1024;
-
 struct Thread {
   Context context;
   uint3 index;
   bool started;
-};
-
-// A live lane that is not ready, yielding or at a meeting is running, or at the barrier.
-struct Warp {
-  Thread* threads;
-  Lanes alive, ready, yielding;
-  unsigned fruitless_rounds;
-  Meetings meetings;
-
-  // Makes ready the lanes that can run in the next round.
-  void start_round() {
-    if (meetings.waiting()) {
-      ready = meetings.end_complete(alive);
-      if (!ready && (!yielding || ++fruitless_rounds > spinning_rounds))
-        ready = meetings.end_earliest(yielding != 0);
-      if (ready) fruitless_rounds = 0;
-    }
-    ready |= std::exchange(yielding, 0);
-  }
 };
 
 class Scheduler;
@@ -67,8 +44,9 @@ thread_local Scheduler* scheduler = nullptr;
 
 class Scheduler {
  public:
-  explicit Scheduler(const FiberGrid& job)
+  Scheduler(const FiberGrid& job, FiberListener* listener)
       : job_(job),
+        listener_(listener),
         threads_(volume(job.block)),
         warps_((threads_.size() + warp_size - 1) / warp_size),
         stacks_(threads_.size()) {
@@ -85,7 +63,7 @@ class Scheduler {
     for (Thread& thread : threads_) thread.started = false;
     if (job_.order) arrange(rank);
     for (Warp& warp : warps_) {
-      const auto lanes = std::min<size_t>(&threads_.back() - warp.threads + 1, warp_size);
+      const auto lanes = std::min<size_t>(threads_.size() - warp.number * warp_size, warp_size);
       warp.alive = warp.ready = ~Lanes{0} >> (warp_size - lanes);
       warp.fruitless_rounds = 0;
     }
@@ -111,6 +89,16 @@ class Scheduler {
     suspend();
   }
 
+  void wait_for_step() {
+    warp_->stepping |= Lanes{1} << lane_;
+    suspend();
+  }
+
+  [[noreturn]] void abandon_block() {
+    thread_->context.switch_to(host_);
+    __builtin_unreachable();
+  }
+
   [[noreturn]] void exit_thread() {
     retire();
     suspend();
@@ -120,8 +108,7 @@ class Scheduler {
  private:
   void arrange(uint64_t block_rank) {
     const Permutation warps(warps_.size(), job_.order, ~block_rank);
-    for (size_t turn = 0; turn < warps_.size(); ++turn)
-      warps_[turn].threads = &threads_[warps[turn] * warp_size];
+    for (size_t turn = 0; turn < warps_.size(); ++turn) warps_[turn].number = warps[turn];
     const Permutation lanes(warp_size, job_.order, block_rank + 1);
     for (unsigned turn = 0; turn < warp_size; ++turn) lane_order_[turn] = lanes[turn];
   }
@@ -170,7 +157,7 @@ class Scheduler {
       while (!(warp_->ready >> lane_ & 1));
       warp_->ready &= ~(Lanes{1} << lane_);
     }
-    thread_ = warp_->threads + lane_;
+    thread_ = &threads_[warp_->number * warp_size + lane_];
     threadIdx = thread_->index;
     unwarp_spin_budget = spin_budget;
     return true;
@@ -181,7 +168,7 @@ class Scheduler {
     if (live_threads_ == 0) return false;
     lane_turn_ = 0;
     const bool gives_way = warp_->yielding || ++rounds_ % rounds_per_turn == 0;
-    warp_->start_round();
+    warp_->start_round(listener_);
     if (warp_->ready && !gives_way) return true;
     for (size_t tried = 0; tried < warps_.size(); ++tried) {
       warp_ = warp_ == &warps_.back() ? warps_.data() : warp_ + 1;
@@ -196,9 +183,11 @@ class Scheduler {
     tally_ = {static_cast<int>(live_threads_), std::exchange(agreeing_threads_, 0)};
     for (Warp& warp : warps_) warp.ready = warp.alive;
     for (warp_ = warps_.data(); !warp_->ready;) ++warp_;
+    if (listener_) listener_->barrier_opened();
   }
 
   const FiberGrid job_;
+  FiberListener* const listener_;
   std::vector<Thread> threads_;
   std::vector<Warp> warps_;
   Stacks stacks_;
@@ -218,7 +207,8 @@ class Scheduler {
 
 void run_blocks(const void* context, uint64_t first, uint64_t end) {
   const FiberGrid& job = *static_cast<const FiberGrid*>(context);
-  Scheduler blocks(job);
+  FiberListener* listener = job.listener_for ? &job.listener_for(end - first) : nullptr;
+  Scheduler blocks(job, listener);
   scheduler = &blocks;
   gridDim = {job.grid.x, job.grid.y, job.grid.z};
   blockDim = {job.block.x, job.block.y, job.block.z};
@@ -227,8 +217,10 @@ void run_blocks(const void* context, uint64_t first, uint64_t end) {
   for (uint64_t turn = first; turn < end; ++turn, advance(index, job.grid)) {
     if (job.order) index = index_at(ranks[turn], job.grid);
     blockIdx = {index.x, index.y, index.z};
+    if (listener && !listener->starting_block()) break;
     blocks.run_block(turn);
   }
+  if (listener) listener->leaving();
   scheduler = nullptr;
 }
 
@@ -240,9 +232,15 @@ Scheduler& scheduler_for(const char* operation) {
 }  // namespace
 
 void run_on_fibers(const FiberGrid& job) {
-  const auto max_threads = static_cast<unsigned>(max_fiber_stacks / volume(job.block));
-  spread(volume(job.grid), max_threads, run_blocks, &job);
+  spread(volume(job.grid), concurrent_blocks(job), run_blocks, &job);
 }
+
+unsigned concurrent_blocks(const FiberGrid& job) {
+  return std::min<uint64_t>({max_fiber_stacks / volume(job.block), pool_size(), volume(job.grid)});
+}
+
+void wait_for_step() { scheduler->wait_for_step(); }
+void abandon_block() { scheduler->abandon_block(); }
 
 }  // namespace unwarp::runtime
 

@@ -47,7 +47,7 @@ Lanes Meetings::end_complete(Lanes alive) {
   Lanes released = 0;
   for (Lanes unseen = waiting_; unseen;) {
     const unsigned lane = first_lane(unseen);
-    const Lanes group = companions(lane);
+    const Lanes group = companions(lane, waiting_);
     if ((requests_[lane].mask & alive & ~group) == 0) released |= end(group);
     unseen &= ~group;
   }
@@ -63,14 +63,15 @@ Lanes Meetings::end_earliest(bool only_without_mask) {
   for_each_lane(waiting_, [&](unsigned lane) {
     if (order(lane) < order(earliest)) earliest = lane;
   });
-  return only_without_mask && requests_[earliest].has_mask ? 0 : end(companions(earliest));
+  if (only_without_mask && requests_[earliest].has_mask) return 0;
+  return end(companions(earliest, waiting_));
 }
 
 // With a mask, lanes meet wherever in the program they are, as they do on Volta and later.
-Lanes Meetings::companions(unsigned lane) const {
+Lanes Meetings::companions(unsigned lane, Lanes among) const {
   const unwarp_warp_request& own = requests_[lane];
   Lanes group = 0;
-  for_each_lane(waiting_, [&](unsigned other_lane) {
+  for_each_lane(among, [&](unsigned other_lane) {
     const unwarp_warp_request& other = requests_[other_lane];
     if (other.operation == own.operation && other.has_mask == own.has_mask &&
         (own.has_mask ? other.mask == own.mask : other.line == own.line))

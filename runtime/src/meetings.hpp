@@ -30,8 +30,16 @@ class Meetings {
   // Ends one meeting with the lanes that it has: the one that the others are likely waiting for.
   Lanes end_earliest(bool only_without_mask);
 
+  // Those among the lanes whose last request was for the same meeting as this lane's.
+  Lanes companions(unsigned lane, Lanes among) const;
+
+  // The lanes in the mask of this group's meeting, if it has one.
+  Lanes named(Lanes group) const {
+    const unwarp_warp_request& request = requests_[first_lane(group)];
+    return request.has_mask ? request.mask : 0;
+  }
+
  private:
-  Lanes companions(unsigned lane) const;
   Lanes end(Lanes group);
   unsigned long long common_result(Lanes group) const;
   Lanes holding(Lanes group, unsigned long long value) const;

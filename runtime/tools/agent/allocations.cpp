@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "../common/lasting.hpp"
+#include "unwarp/catalog.h"
 
 namespace unwarp::tools {
 namespace {
@@ -67,6 +68,14 @@ void release(void* start) {
 
 void written(void* target, const void* source, size_t bytes) {
   if (delegate) delegate->written(target, source, bytes);
+}
+
+void each_region(void (*visit)(const void*, size_t)) {
+  for (size_t number = 0; const auto* variable = unwarp_variable_at(number); ++number)
+    visit(variable->address, variable->bytes);
+  Table& table = lasting<Table>();
+  std::lock_guard lock(table.mutex);
+  for (const auto& [start, allocation] : table.by_start) visit(start, allocation.bytes);
 }
 
 void describe_allocations(Json& message) {

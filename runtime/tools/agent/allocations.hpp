@@ -15,6 +15,9 @@ void adopt(void* start, size_t bytes);
 void release(void* start);
 void written(void* target, const void* source, size_t bytes);
 
+// And the device variables.
+void each_region(void (*visit)(const void* start, size_t bytes));
+
 // Adds "allocations" to the message, unless they are the same as the last time.
 void describe_allocations(Json& message);
 

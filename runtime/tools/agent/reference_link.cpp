@@ -6,6 +6,8 @@
 #include <cstring>
 #include <memory>
 
+#include "allocations.hpp"
+
 namespace unwarp::tools {
 namespace {
 
@@ -80,8 +82,9 @@ int ReferenceLink::run(const unwarp_launch& launch, unsigned order,
     move_pointers(variable.address[reference], variable.bytes, program, reference);
   }
 
-  const unwarp_reference_run run = {launch.name,         launch.grid,      launch.block,
-                                    launch.shared_bytes, arguments.data(), order};
+  const unwarp_reference_run run = {
+      launch.name, launch.grid, launch.block,           launch.shared_bytes,   arguments.data(),
+      order,       each_region, launch.parameter_count, launch.parameter_sizes};
   const int fault = library.run(&run);
 
   // A pointer in a buffer leads to the program's copy, so the run may have written to either.

@@ -3,6 +3,7 @@
 #include <unwarp/cuda/faults.hpp>
 
 #include "reports.hpp"
+#include "worker.hpp"
 
 namespace unwarp::tools {
 
@@ -37,6 +38,7 @@ void __ubsan_handle_shift_out_of_bounds(const SourceLocation* location, void*, v
 // The division itself would end the process.
 void __ubsan_handle_divrem_overflow(const SourceLocation* location, void*, void*) {
   report_undefined("an integer division by zero", *location);
+  current_worker->end_thread();
   unwarp_trap();
 }
 }

@@ -45,7 +45,9 @@ def check_launch(trial: Trial, launch: Launch) -> int:
     if launch.on_fibers:
         result.obstacles[ON_FIBERS] = None
     # In a tree, a kernel on fibers may no longer be the source's text.
-    if launch.on_fibers and (trial.harness.tree is None or kernel.side_effect is not None):
+    if launch.on_fibers and trial.harness.tree is None:
+        return run_original(trial, launch)  # Only the reference has lockstep, and finds deadlocks.
+    if launch.on_fibers and kernel.side_effect is not None:
         return _run(trial, launch)
     if kernel.side_effect is not None:
         result.obstacles[f"it uses {kernel.side_effect}, so a launch cannot be repeated"] = None

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -24,14 +24,17 @@ class Symbols:
 
     def locate(self, frames: Iterable[Frame]) -> Span | None:
         """The innermost line that is the user's. Frames go from callee to caller."""
+        return next(self.calls(frames), None)
+
+    def calls(self, frames: Iterable[Frame]) -> Iterator[Span]:
+        """All the lines that are the user's, those of inlined calls too."""
         for frame in frames:
             module = self._executable if frame["module"] == "" else frame["module"]
             if module is None or not Path(module).is_file():
                 continue
             for line in binary_tool("addr2line", "-ie", module, hex(frame["offset"])).splitlines():
                 if (place := _PLACE.fullmatch(line)) and (span := self.span(*place.groups())):
-                    return span
-        return None
+                    yield span
 
     def span(self, file: str, line: int | str) -> Span | None:
         """Where that line's text starts, if the file is the user's."""

@@ -9,7 +9,7 @@ from unwarp.check.buffers import Buffers
 from unwarp.check.channel import Message
 from unwarp.check.comparison import Comparison
 from unwarp.check.endings import Cause, StoppedError, exited
-from unwarp.check.findings import diagnose
+from unwarp.check.findings import diagnose, identify
 from unwarp.check.harness import Harness
 from unwarp.check.judgement import Expectation, Judgement
 from unwarp.check.launches import Launch, Memory, Region
@@ -56,6 +56,7 @@ class Trial:
         self.keeps_expected = False  # Whether the launch last judged left the expected memory.
         self._symbols = Symbols(harness.executable, harness.user_files)
         self._doubt: str | None = None
+        self._findings: dict[object, Diagnostic] = {}
         self._has_unfused = self._is_judging = False
 
     def run(self, arguments: Sequence[str], body: Callable[[], None]) -> Outcome:
@@ -148,7 +149,9 @@ class Trial:
     def _take_report(self, report: Message) -> None:
         assert self.launch is not None
         if report["code"] != "undefined":
-            self.blame(self.launch, diagnose(report, self.launch, self._symbols), is_faulty=True)
+            found = diagnose(report, self.launch, self._symbols)
+            first = self._findings.setdefault(identify(report, self._symbols), found)
+            self.blame(self.launch, first, is_faulty=True)
         elif self._doubt is None:
             place = f"{Path(report['file']).name}:{report['line']}"
             self._doubt = f"the reference cannot reproduce {report['operation']}, at {place}"

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from clang.cindex import Cursor, CursorKind, SourceLocation, TypeKind
 
 from unwarp.frontend import libclang
+from unwarp.frontend.movable_locals import movable_locals
 from unwarp.frontend.program import Program
-from unwarp.frontend.reach import Reach, is_indirect_call, is_volatile_access
+from unwarp.frontend.reach import Reach, is_indirect_call
 from unwarp.frontend.text import Texts
 from unwarp.ir.interface import HEAP
 from unwarp.ir.unit import Conversion, Extent, Survey
@@ -19,6 +20,13 @@ _INTEGERS = frozenset(
         *("INT", "UINT", "LONG", "ULONG", "LONGLONG", "ULONGLONG"),
     )
 )
+_NAMING = (
+    *(CursorKind.DECL_REF_EXPR, CursorKind.MEMBER_REF_EXPR, CursorKind.CALL_EXPR),
+    *(CursorKind.ARRAY_SUBSCRIPT_EXPR, CursorKind.UNARY_OPERATOR),
+    *(CursorKind.CSTYLE_CAST_EXPR, CursorKind.CXX_CONST_CAST_EXPR),
+    *(CursorKind.CXX_STATIC_CAST_EXPR, CursorKind.CXX_REINTERPRET_CAST_EXPR),
+)
+_WORD_BYTES = 8
 _END_WITH_AN_OPERAND = (
     *(CursorKind.BINARY_OPERATOR, CursorKind.COMPOUND_ASSIGNMENT_OPERATOR),
     *(CursorKind.UNARY_OPERATOR, CursorKind.CONDITIONAL_OPERATOR),
@@ -30,13 +38,44 @@ def survey(program: Program, kernel: Cursor) -> Survey:
     reach = Reach(kernel, program)
     return Survey(
         next(filter(None, map(_side_effect, reach.cursors)), None),
-        any(map(is_volatile_access, reach.cursors)),
+        any(map(_may_share_volatile, reach.cursors)),
         tuple(
             (place, frozenset(_conversions(inside, program.texts)))
             for definition, inside in reach.definitions.items()
             if (place := libclang.spelling_position(definition.extent.end))
         ),
+        tuple(
+            local
+            for inside in reach.definitions.values()
+            for local in movable_locals(inside, program.texts)
+        ),
+        tuple(_assigned_calls(reach.cursors, program.texts)),
+        any(map(_is_padded_word, reach.cursors)),
     )
+
+
+def _may_share_volatile(cursor: Cursor) -> bool:
+    """Whether it names a volatile object, other than a local that only its own thread can see."""
+    if cursor.kind not in _NAMING or not cursor.type.get_canonical().is_volatile_qualified():
+        return False
+    variable = cursor.referenced if cursor.kind == CursorKind.DECL_REF_EXPR else None
+    return (
+        variable is None
+        or variable.type.get_canonical().kind == TypeKind.LVALUEREFERENCE
+        or libclang.has_static_storage(variable)
+        or "shared" in libclang.annotations(variable)
+    )
+
+
+def _is_padded_word(cursor: Cursor) -> bool:
+    type_ = cursor.type.get_canonical() if cursor.kind in _NAMING else None
+    if type_ is None or type_.kind != TypeKind.RECORD:
+        return False
+    size = type_.get_size()
+    if not 1 < size <= _WORD_BYTES or type_.get_align() != size:
+        return False
+    is_union = type_.get_declaration().kind == CursorKind.UNION_DECL
+    return is_union or sum(field.type.get_size() for field in type_.get_fields()) != size
 
 
 def _side_effect(cursor: Cursor) -> str | None:
@@ -61,6 +100,28 @@ def _conversions(cursors: list[Cursor], texts: Texts) -> Iterator[Conversion]:
         if cursor.extent == operands[0].extent and _is_outside_macros(operands[0]):
             operand = Extent(texts.file(start.file.name), start.offset, end.offset)
             yield Conversion(operand, integer.spelling.removeprefix("const "))
+
+
+def _assigned_calls(cursors: list[Cursor], texts: Texts) -> Iterator[Extent]:
+    for cursor in cursors:
+        if cursor.kind != CursorKind.CALL_EXPR or cursor.spelling != "operator=":
+            continue
+        for value in libclang.arguments(cursor)[1:]:
+            while value.kind == CursorKind.UNEXPOSED_EXPR and (inner := libclang.children(value)):
+                value = inner[0]
+            callee = value.referenced if value.kind == CursorKind.CALL_EXPR else None
+            if (
+                callee is None
+                or callee.kind == CursorKind.CONSTRUCTOR
+                or libclang.is_library(callee)
+            ):
+                continue
+            start, end = value.extent.start, value.extent.end
+            if _is_as_written(start) and _is_as_written(value.location):
+                call = Extent(texts.file(start.file.name), start.offset, end.offset)
+                # A macro's argument cannot hold a directive.
+                if call.text.endswith(b")") and b"#" not in call.text:
+                    yield call
 
 
 def _is_outside_macros(operand: Cursor) -> bool:

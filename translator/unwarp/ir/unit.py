@@ -96,6 +96,15 @@ class Conversion:
 
 
 @dataclass(frozen=True, slots=True)
+class Local:
+    """A local variable that the sanitizer can move, to see its bounds and what of it is set."""
+
+    name: Extent
+    statement_end: int
+    starts_set: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Survey:
     """What building a kernel's reference needs to know of all the code that the kernel may run."""
 
@@ -103,6 +112,9 @@ class Survey:
     has_volatile: bool
     # For each function, where its text is and what it converts. Instances share their text.
     conversions: tuple[tuple[tuple[str, int], frozenset[Conversion]], ...]
+    locals: tuple[Local, ...]
+    assigned_calls: tuple[Extent, ...]  # Those that return a class.
+    has_padded_words: bool  # Some class with unused bytes is copied as one number.
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -18,6 +18,11 @@ typedef struct unwarp_reference_run {
   /* 0 runs blocks and threads lowest first, 1 highest first, and others shuffle them. Only a run in
      order 0 is sanitized, and there is one for each launch. */
   unsigned order;
+  /* Shows `visit` all of the program's memory that a kernel may write to. A block is deadlocked only
+     if none of it is changing. */
+  void (*each_region)(void (*visit)(const void *start, size_t bytes));
+  size_t parameter_count;
+  const size_t *parameter_sizes;
 } unwarp_reference_run;
 
 typedef struct unwarp_reference {
@@ -27,7 +32,9 @@ typedef struct unwarp_reference {
 
   const unwarp_named_variable *(*variable_at)(size_t number);
 
-  /* Gives the cudaError_t of a failed assertion or a trap, or 0. */
+  /* Gives the cudaError_t of a failed assertion or a trap, or 0. In order 0, a deadlock is reported
+     and ends the process. In another order it is no fault, since blocks may wait for earlier ones:
+     the run is abandoned halfway, and gives -1. So is one that takes far longer than in order 0. */
   int (*run)(const unwarp_reference_run *run);
 
   /* For a signal handler: whether this OS thread is running a CUDA thread, and which. */

@@ -2,10 +2,37 @@
 #ifndef UNWARP_REFERENCE_HPP
 #define UNWARP_REFERENCE_HPP
 
+#ifdef UNWARP_SANITIZE
+// The compiler would expand these where no hook sees them.
+#define __builtin_memcpy ::memcpy
+#define __builtin_memmove ::memmove
+#define __builtin_memset ::memset
+#include <string.h>
+#endif
+
 #include <limits>
+
+// Instrumented code is hardly optimised, but its calls must be told by their places in a kernel.
+#if defined(UNWARP_INSTRUMENTED) && defined(__clang__)
+#include <math.h>
+#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 #include <unwarp/cuda.hpp>
+#pragma clang attribute pop
+#else
+#include <unwarp/cuda.hpp>
+#endif
+
+#if defined(UNWARP_INSTRUMENTED) && !defined(__clang__)
+#undef __global__
+#define __global__ __attribute__((flatten))
+#endif
+
+#include "reference_locals.hpp"
+#include "reference_traits.h"
 
 namespace unwarp::reference {
+
+void describe(const char* kernel, unwarp_kernel_traits traits);
 
 // An instance that takes a lambda can be named only in its own body. There it instantiates an
 // Enrolment, which defines the function that the table at the end of the file calls.
