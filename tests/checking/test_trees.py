@@ -82,7 +82,9 @@ def test_a_tree_that_is_behind_its_source_fails(checked, ported, source, tmp_pat
     assert "spare(int*)" in harmless.warnings["not-checked"]
 
 
-def test_host_code_that_reads_the_clock_is_not_blamed(checked, ported, source):
+def test_changing_inputs_excuse_host_code_but_a_removed_kernel_does_not(checked, ported, source):
+    launch = "spare<<<1, 1>>>((int*)y);"
+    edit(source, "cudaDeviceSynchronize();", f"{launch} cudaDeviceSynchronize();")
     edit(source, "#include <cstdio>", "#include <cstdio>\n#include <ctime>\n#include <unistd.h>")
     edit(source, "1.f / (i + 1)", "getpid() + time(nullptr) % 100")
     tree = ported(source)
@@ -90,6 +92,11 @@ def test_host_code_that_reads_the_clock_is_not_blamed(checked, ported, source):
     result = checked(source, "--ported", tree)
     assert result.status == 0
     assert "change from run to run" in result.warnings["host-code-differs"]
+
+    edit(source, launch, "")
+    edit(source, "__global__ void spare(int* y) { *y = 1; }", "")
+    message = checked(source, "--ported", tree).error["message"]
+    assert "launches spare(int*), which the source lacks" in message
 
 
 def test_a_kernel_on_fibers_may_differ_but_is_no_evidence(checked, ported, source):
