@@ -1,8 +1,9 @@
 // Runs a gang of CUDA threads in lockstep, as the lanes of SIMD vectors under a mask.
 //
 // A kernel says `using namespace unwarp::lanes32` or `lanes16`. A value that all threads share
-// stays a plain scalar; any other is a Ramp (consecutive integers), Lanes or a Mask. Operators and
-// functions take any mix of these that have one element type.
+// stays a plain scalar; any other is a Ramp (consecutive integers), Stepped (evenly spaced
+// integers or pointers), Lanes or a Mask. Operators and functions
+// take any mix of these that have one element type.
 //
 // Define UNWARP_PLAIN_LANES for a back end in standard C++17, without vector extensions.
 #ifndef UNWARP_LANES_HPP
@@ -11,6 +12,7 @@
 #include "abi.h"
 #include "lanes/address.hpp"
 #include "lanes/arithmetic.hpp"
+#include "lanes/atomics.hpp"
 #include "lanes/calls.hpp"
 #include "lanes/cast.hpp"
 #include "lanes/compare.hpp"
@@ -35,6 +37,8 @@ using Lanes = BasicLanes<T, 32>;
 template <class T>
 using Ramp = BasicRamp<T, 32>;
 template <class T>
+using Stepped = BasicStepped<T, 32>;
+template <class T>
 using Private = BasicPrivate<T, 32>;
 using Mask = BasicMask<32>;
 using Block = unwarp_block;
@@ -54,6 +58,8 @@ template <class T>
 using Lanes = BasicLanes<T, 16>;
 template <class T>
 using Ramp = BasicRamp<T, 16>;
+template <class T>
+using Stepped = BasicStepped<T, 16>;
 template <class T>
 using Private = BasicPrivate<T, 16>;
 using Mask = BasicMask<16>;

@@ -11,7 +11,9 @@ from enum import IntEnum
 from unwarp.analysis.liveness import Live, find_liveness
 from unwarp.analysis.usage import find_usage
 from unwarp.ir import walk
+from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
+    FIRST_LANE,
     AddressOf,
     Assign,
     Barrier,
@@ -36,14 +38,17 @@ from unwarp.ir.nodes import (
     Target,
     Var,
 )
-from unwarp.ir.types import INT, is_integer, is_scalar, size_of
+from unwarp.ir.types import INT, Pointer, Type, is_integer, is_scalar, size_of
+
+_WARP_SIZE = 32
 
 
 class Shape(IntEnum):
     BLOCK = 0  # The same in the whole block, and computed once, between its phases.
     GANG = 1  # The same in all lanes.
     RAMP = 2  # One more in each lane than in the one before.
-    LANES = 3  # Anything.
+    STEPPED = 3  # The same amount more in each lane than in the one before.
+    LANES = 4  # Anything.
 
     @property
     def is_varying(self) -> bool:
@@ -51,7 +56,9 @@ class Shape(IntEnum):
 
     def join(self, other: "Shape") -> "Shape":
         """The shape of a variable that holds either."""
-        return self if self == other else combined([self, other])
+        if Shape.RAMP in (self, other) and self != other:
+            return max(Shape.STEPPED, self, other)
+        return max(self, other)
 
 
 def combined(shapes: Iterable[Shape]) -> Shape:
@@ -82,9 +89,9 @@ class Uniformity:
         return of_operation(expr, [self.of(operand) for operand in walk.operands(expr)])
 
     def of_address(self, place: Expr) -> Shape:
-        if walk.root_symbol(place) in self.in_memory:
-            return Shape.LANES
-        return combined(map(self.of, walk.address_operands(place)))
+        # Each lane has its own copy of a local, one after the other.
+        start = Shape.STEPPED if walk.root_symbol(place) in self.in_memory else Shape.BLOCK
+        return of_sum([start, *map(self.of, walk.address_operands(place))])
 
     def _of_contents(self, place: Expr) -> Shape:
         root = walk.root_symbol(place)
@@ -103,25 +110,61 @@ class Uniformity:
 
 def of_operation(expr: Expr, operands: list[Shape]) -> Shape:
     """The shape of an operation's result, given the shapes of its operands."""
-    ramps = [shape is Shape.RAMP for shape in operands]
-    if any(ramps) and Shape.LANES not in operands and _keeps_ramp(expr, ramps):
-        return Shape.RAMP
-    if isinstance(expr, Call) and expr.role is not Role.PURE:
-        is_per_thread = expr.has_effects or expr.role is Role.WARP
-        return Shape.LANES if is_per_thread else combined([Shape.GANG, *operands])
+    if isinstance(expr, Call):
+        return _of_call(expr, operands)
+    if any(shape.is_varying for shape in operands) and Shape.LANES not in operands:
+        return _of_progressions(expr, operands)
     return combined(operands)
 
 
-def _keeps_ramp(expr: Expr, ramps: list[bool]) -> bool:
-    """Ramps are exact modulo their width, so they survive all but a widening."""
-    match expr:
-        case Binary("+"):
-            return sum(ramps) == 1
-        case Binary("-"):
-            return ramps == [True, False]
-        case Cast(operand) if is_integer(expr.type):
-            return INT.size <= size_of(expr.type) <= size_of(operand.type)
-    return isinstance(expr, Select) and ramps == [False, True, True]
+def of_sum(parts: Iterable[Shape]) -> Shape:
+    """The shape of an address, given those of its pointer and its indices."""
+    shapes = list(parts)
+    varying = [shape for shape in shapes if shape.is_varying]
+    return Shape.STEPPED if varying in ([Shape.RAMP], [Shape.STEPPED]) else combined(shapes)
+
+
+def _of_call(call: Call, operands: list[Shape]) -> Shape:
+    if call.role is Role.GANG:
+        return Shape.GANG if call.callee == FIRST_LANE else Shape.RAMP
+    if call.role is Role.PURE:
+        return combined(operands)
+    if call.role is Role.WARP:
+        return Shape.GANG if _answers_all_alike(call, operands) else Shape.LANES
+    return Shape.LANES if call.has_effects else combined([Shape.GANG, *operands])
+
+
+def _answers_all_alike(call: Call, operands: list[Shape]) -> bool:
+    name = call.callee.name
+    if name == "shuffle":
+        return not operands[2].is_varying and constant_value(call.arguments[3]) == _WARP_SIZE
+    is_vote = name == "ballot" or name.startswith("vote")
+    return name == "active_lanes" or (is_vote and not operands[0].is_varying)
+
+
+def _of_progressions(expr: Expr, operands: list[Shape]) -> Shape:
+    """Mirrors the lanes library, in which these are exact however they wrap."""
+    if not _holds_progressions(expr.type):
+        return Shape.LANES
+    varies = [shape.is_varying for shape in operands]
+    match expr, varies:
+        case (Binary("+"), [True, False] | [False, True]) | (Binary("-"), [True, False]):
+            return max(operands)
+        case Binary("-"), _ if operands == [Shape.RAMP, Shape.RAMP]:
+            return Shape.GANG
+        case Binary("+" | "-"), [True, True]:
+            return Shape.STEPPED if size_of(expr.type) == INT.size else Shape.LANES
+        case (Binary("-" | "*"), [False, True]) | (Binary("*" | "<<"), [True, False]):
+            return Shape.STEPPED
+        case Cast(), _:
+            return operands[0] if size_of(expr.type) == INT.size else Shape.STEPPED
+        case Select(), [False, *_]:
+            return operands[1].join(operands[2])
+    return Shape.LANES
+
+
+def _holds_progressions(type_: Type) -> bool:
+    return isinstance(type_, Pointer) or (is_integer(type_) and size_of(type_) >= INT.size)
 
 
 def find_uniformity(

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 # What the generated code or its headers already use as a keyword, a type or a macro.
 _RESERVED = re.compile(
-    r"""this|main|std|unwarp|simd|Lanes|Ramp|Mask|Block|PerGang|Private|size_t|unwarp_\w+
+    r"""this|main|std|unwarp|simd|Lanes|Ramp|Stepped|Mask|Block|PerGang|Private|size_t
+    | unwarp_\w+
     | (u?(char|short|int|long|longlong)|float|double)[1-4]
     | (M|FLT|DBL|LDBL|U?INT\d*|U?L?LONG|U?SHRT|[US]?CHAR|SIZE|FP|SEEK|EXIT|MATH|CUDART|UNWARP)_\w+
     | (RAND|PATH|NAME|LINE|TMP|FILENAME|FOPEN|IOV|MB_LEN|SSIZE)_MAX | MAX_(INPUT|CANON)

@@ -49,6 +49,7 @@ class Role(Enum):
 
     PURE = auto()  # Its result depends on its arguments alone.
     WARP = auto()  # Exchanges values among the active lanes of a warp.
+    GANG = auto()  # A function of its arguments that relies on how they vary within a gang.
     ATOMIC = auto()
     EFFECT = auto()  # Has to run once for each thread.
     PRINT = auto()
@@ -200,7 +201,7 @@ class Call:
     def has_effects(self) -> bool:
         if isinstance(self.callee, Function):
             return not self.callee.is_pure
-        return self.callee.role not in (Role.PURE, Role.WARP)
+        return self.callee.role not in (Role.PURE, Role.WARP, Role.GANG)
 
 
 @dataclass(frozen=True, slots=True)
@@ -361,6 +362,8 @@ Body: TypeAlias = tuple[Stmt, ...]
 Target: TypeAlias = tuple[Label, bool]  # Where a jump lands: its label, and whether it continues.
 
 THREAD_EXIT = Label("exit")
+FIRST_LANE = Intrinsic("first_lane", Role.GANG)
+ALIGNED_REMAINDER = Intrinsic("aligned_remainder", Role.GANG)
 VOLATILE_ACCESS = Intrinsic("volatile", Role.LOCKSTEP)  # Called before a statement that makes one.
 
 

@@ -24,8 +24,7 @@ struct Address {
 
   template <class U, detail::Require<std::is_convertible_v<T*, U*>> = 0>
   UNWARP_LANE_OP operator BasicLanes<U*, width>() const {
-    const auto bytes = cast<std::uintptr_t>(index) * static_cast<std::uintptr_t>(Stride);
-    return cast<T*>(cast<std::uintptr_t>(base) + bytes);
+    return BasicLanes<T*, width>(pointers(*this));
   }
 };
 
@@ -56,14 +55,20 @@ UNWARP_LANE_OP auto operator+(const Index& index, T* base) {
 }
 
 template <class X, detail::Require<std::is_pointer_v<detail::ValueOf<X>>> = 0>
-UNWARP_LANE_OP detail::CommonLanes<X> pointers(const X& address) {
+UNWARP_LANE_OP X pointers(const X& address) {
   return address;
+}
+
+// An address as a value: stepped if its index is a progression, and else lanes.
+template <class T, long Stride, class Index>
+UNWARP_LANE_OP auto pointers(const Address<T, Stride, Index>& address) {
+  const auto bytes = cast<std::uintptr_t>(address.index) * static_cast<std::uintptr_t>(Stride);
+  return cast<T*>(cast<std::uintptr_t>(address.base) + bytes);
 }
 
 // The To that lies `bytes` past each pointer. At least one of the two differs between lanes.
 template <class To, class Pointers, class Bytes>
-UNWARP_LANE_OP BasicLanes<To*, detail::width_of<Pointers, Bytes>> offset(Pointers&& from,
-                                                                         const Bytes& bytes) {
+UNWARP_LANE_OP auto offset(Pointers&& from, const Bytes& bytes) {
   return cast<To*>(cast<std::uintptr_t>(from) + cast<std::uintptr_t>(bytes));
 }
 

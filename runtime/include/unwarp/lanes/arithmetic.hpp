@@ -31,6 +31,26 @@ UNWARP_LANE_OP BasicRamp<T, W> advance(BasicRamp<T, W> ramp, T distance) {
   return {static_cast<T>(static_cast<Unsigned<T>>(ramp.first) + distance)};
 }
 
+// Whether a sum or a difference is still a progression. Wide ones may wrap in different places.
+template <class A, class B>
+inline constexpr bool adds_evenly =
+    (is_progression<A> && is_scalar<B>) || (is_scalar<A> && is_progression<B>) ||
+    (is_progression<A> && is_progression<B> && sizeof(ValueOf<A>) == 4);
+
+// a + sign * b
+template <class A, class B>
+UNWARP_LANE_OP CommonStepped<A, B> add_evenly(const A& a, const B& b, std::uint64_t sign) {
+  using Result = CommonStepped<A, B>;
+  if constexpr (is_scalar<B>) {
+    return Result(a).plus(sign * b);
+  } else if constexpr (is_scalar<A>) {
+    return Result(b).times(sign).plus(a);
+  } else {
+    const Result left = a, right = Result(b).times(sign);
+    return {0, 1, left.first + right.first, left.step + right.step};
+  }
+}
+
 // Shift amounts as unsigned lanes of T's size.
 template <class T, int W, class Amounts>
 UNWARP_LANE_OP BasicLanes<Unsigned<T>, W> shift_amounts(const Amounts& amounts) {
@@ -40,6 +60,13 @@ UNWARP_LANE_OP BasicLanes<Unsigned<T>, W> shift_amounts(const Amounts& amounts) 
 
 }  // namespace detail
 
+// The remainders of a ramp that starts at a multiple of its width, by another such multiple.
+template <class X>
+UNWARP_LANE_OP BasicRamp<unsigned, detail::width_of<X>> aligned_remainder(const X& x,
+                                                                          unsigned divisor) {
+  return {static_cast<unsigned>(static_cast<detail::Unsigned<detail::ValueOf<X>>>(x[0]) % divisor)};
+}
+
 template <class A, class B, detail::RequireNumbers<A, B> = 0>
 UNWARP_LANE_OP auto operator+(const A& a, const B& b) {
   using T = detail::CommonValue<A, B>;
@@ -47,6 +74,8 @@ UNWARP_LANE_OP auto operator+(const A& a, const B& b) {
     return detail::advance<T>(a, b);
   } else if constexpr (detail::is_scalar<A> && detail::is_ramp<B>) {
     return detail::advance<T>(b, a);
+  } else if constexpr (detail::adds_evenly<A, B>) {
+    return detail::add_evenly(a, b, 1);
   } else {
     const auto add = [](auto x, auto y) UNWARP_INLINED { return x + y; };
     return detail::map_wrapping<detail::CommonLanes<A, B>>(add, a, b);
@@ -58,9 +87,25 @@ UNWARP_LANE_OP auto operator-(const A& a, const B& b) {
   using T = detail::CommonValue<A, B>;
   if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {
     return detail::advance<T>(a, detail::negate_wrapping<T>(b));
+  } else if constexpr (detail::is_ramp<A> && detail::is_ramp<B>) {
+    return (a - b.first).first;
+  } else if constexpr (detail::adds_evenly<A, B>) {
+    return detail::add_evenly(a, b, -1);
   } else {
     const auto subtract = [](auto x, auto y) UNWARP_INLINED { return x - y; };
     return detail::map_wrapping<detail::CommonLanes<A, B>>(subtract, a, b);
+  }
+}
+
+template <class A, class B, detail::RequireNumbers<A, B> = 0>
+UNWARP_LANE_OP auto operator*(const A& a, const B& b) {
+  if constexpr (detail::is_progression<A> && detail::is_scalar<B>) {
+    return detail::CommonStepped<A, B>(a).times(b);
+  } else if constexpr (detail::is_scalar<A> && detail::is_progression<B>) {
+    return detail::CommonStepped<A, B>(b).times(a);
+  } else {
+    const auto multiply = [](auto x, auto y) UNWARP_INLINED { return x * y; };
+    return detail::map_wrapping<detail::CommonLanes<A, B>>(multiply, a, b);
   }
 }
 
@@ -70,7 +115,6 @@ UNWARP_LANE_OP auto operator-(const A& a, const B& b) {
     const auto operation = [](auto x, auto y) UNWARP_INLINED { return x op y; }; \
     return detail::map_wrapping<detail::CommonLanes<A, B>>(operation, a, b);     \
   }
-UNWARP_OPERATOR(*)
 UNWARP_OPERATOR(&)
 UNWARP_OPERATOR(|)
 UNWARP_OPERATOR(^)
@@ -91,8 +135,10 @@ template <class A, class B, detail::RequireNumbers<A, B> = 0>
 UNWARP_LANE_OP auto operator<<(const A& a, const B& b) {
   using T = detail::ValueOf<A>;
   using Result = BasicLanes<T, detail::width_of<A, B>>;
-  const Result& value = a;
-  if constexpr (detail::is_scalar<B>) {
+  [[maybe_unused]] const Result& value = a;
+  if constexpr (detail::is_progression<A> && detail::is_scalar<B>) {
+    return a * shift_left(T{1}, b);
+  } else if constexpr (detail::is_scalar<B>) {
     using Bits = detail::Unsigned<T>;
     const unsigned amount = b;
     const Bits kept = amount < detail::bit_count<T> ? ~Bits{} : 0;

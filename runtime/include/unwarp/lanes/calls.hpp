@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "../abi.h"
-#include "types.hpp"
+#include "choice.hpp"
 
 namespace unwarp::lanes {
 namespace detail {

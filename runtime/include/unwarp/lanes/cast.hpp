@@ -91,6 +91,9 @@ UNWARP_LANE_OP auto cast(X&& x) {
   } else if constexpr (detail::is_ramp<X> && std::is_integral_v<To> && sizeof(To) >= 4 &&
                        sizeof(To) <= sizeof(From)) {
     return BasicRamp<To, W>{static_cast<To>(x.first)};
+  } else if constexpr (detail::is_progression<X> && !std::is_floating_point_v<To> &&
+                       sizeof(To) >= 4) {
+    return detail::CommonStepped<X>(x).template converted<To>();
   } else if constexpr (std::is_same_v<To, bool>) {
     return x != From{};
   } else if constexpr (std::is_same_v<From, bool>) {

@@ -2,7 +2,7 @@
 #ifndef UNWARP_LANES_COMPARE_HPP
 #define UNWARP_LANES_COMPARE_HPP
 
-#include "types.hpp"
+#include "choice.hpp"
 
 namespace unwarp::lanes {
 namespace detail {
@@ -18,14 +18,22 @@ UNWARP_LANE_OP std::uint32_t condition_bits(Condition condition) {
 }
 
 template <class T, int W, class Test>
-UNWARP_LANE_OP BasicMask<W> compare(Test test, const Given<BasicLanes<T, W>>& a,
-                                    const Given<BasicLanes<T, W>>& b) {
+UNWARP_LANE_OP auto compare(Test test, const Given<BasicLanes<T, W>>& a,
+                            const Given<BasicLanes<T, W>>& b) {
   using S = Stored<T>;
   std::uint32_t bits = 0;
   repeat<BasicLanes<T, W>::part_count>([&](int part) UNWARP_INLINED {
     bits |= condition_bits<S>(test(a.parts[part], b.parts[part])) << part * vector_lanes<S>;
   });
+#if defined(UNWARP_VECTOR_CONDITIONS)
+  using Vectors = BasicLanes<Unsigned<T>, W>;
+  const auto vector = [&](int part) UNWARP_INLINED {
+    return reinterpret<typename Vectors::Part>(test(a.parts[part], b.parts[part]));
+  };
+  return Comparison<Unsigned<T>, W>{BasicMask<W>::of_bits(bits), from_parts<Vectors>(vector)};
+#else
   return BasicMask<W>::of_bits(bits);
+#endif
 }
 
 // Whether `first` + 0 to `first` + `span` all fit in a T.
@@ -65,31 +73,48 @@ UNWARP_LANE_OP BasicMask<W> ramp_equal(BasicRamp<T, W> ramp, T value) {
   return BasicMask<W>::of_bits(lane < W ? 1u << lane : 0);
 }
 
+// For an ordering. Unless it wraps, a progression is on one side of the bound if both its ends are.
+template <class T, int W, class Test>
+UNWARP_LANE_OP BasicMask<W> compare_ends(Test test, const BasicStepped<T, W>& x, Given<T> bound) {
+  using S = Stored<T>;
+  using Signed = std::make_signed_t<S>;
+  const S start = cast_scalar<S>(x[0]), limit = cast_scalar<S>(bound);
+  const auto distance = static_cast<Signed>(x.distance());
+  const S end = static_cast<S>(static_cast<Unsigned<T>>(start) + (W - 1) * x.distance());
+  const bool is_short = distance >= 0 && distance <= std::numeric_limits<Signed>::max() / W;
+  if (UNWARP_LIKELY(x.is_even() && is_short && start <= end &&
+                    test(start, limit) == test(end, limit)))
+    return test(start, limit);
+  return compare<T, W>(test, x, bound);
+}
+
 template <class A, class B>
 using RequireComparable = Require<width_of<A, B> != 0 && !std::is_same_v<ValueOf<A>, bool>>;
 
 }  // namespace detail
 
-// A ramp against a scalar needs no vectors.
-#define UNWARP_COMPARISON(op, ramp_on_left, ramp_on_right)                     \
-  template <class A, class B, detail::RequireComparable<A, B> = 0>             \
-  UNWARP_LANE_OP BasicMask<detail::width_of<A, B>> operator op(A&& a, B&& b) { \
-    using T = detail::CommonValue<A, B>;                                       \
-    if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {                \
-      return ramp_on_left<T>(a, b);                                            \
-    } else if constexpr (detail::is_scalar<A> && detail::is_ramp<B>) {         \
-      return ramp_on_right<T>(b, a);                                           \
-    } else {                                                                   \
-      const auto test = [](auto x, auto y) UNWARP_INLINED { return x op y; };  \
-      return detail::compare<T, detail::width_of<A, B>>(test, a, b);           \
-    }                                                                          \
+// A progression against a scalar seldom needs vectors.
+#define UNWARP_COMPARISON(op, is_ordering, ramp_on_left, ramp_on_right)                      \
+  template <class A, class B, detail::RequireComparable<A, B> = 0>                           \
+  UNWARP_LANE_OP auto operator op(A&& a, B&& b) {                                            \
+    using T = detail::CommonValue<A, B>;                                                     \
+    [[maybe_unused]] const auto test = [](auto x, auto y) UNWARP_INLINED { return x op y; }; \
+    if constexpr (detail::is_ramp<A> && detail::is_scalar<B>) {                              \
+      return ramp_on_left<T>(a, b);                                                          \
+    } else if constexpr (detail::is_scalar<A> && detail::is_ramp<B>) {                       \
+      return ramp_on_right<T>(b, a);                                                         \
+    } else if constexpr (is_ordering && detail::is_stepped<A> && detail::is_scalar<B>) {     \
+      return detail::compare_ends(test, a, b);                                               \
+    } else {                                                                                 \
+      return detail::compare<T, detail::width_of<A, B>>(test, a, b);                         \
+    }                                                                                        \
   }
-UNWARP_COMPARISON(==, detail::ramp_equal, detail::ramp_equal)
-UNWARP_COMPARISON(!=, ~detail::ramp_equal, ~detail::ramp_equal)
-UNWARP_COMPARISON(<, detail::ramp_below, ~detail::ramp_at_most)
-UNWARP_COMPARISON(<=, detail::ramp_at_most, ~detail::ramp_below)
-UNWARP_COMPARISON(>, ~detail::ramp_at_most, detail::ramp_below)
-UNWARP_COMPARISON(>=, ~detail::ramp_below, detail::ramp_at_most)
+UNWARP_COMPARISON(==, false, detail::ramp_equal, detail::ramp_equal)
+UNWARP_COMPARISON(!=, false, ~detail::ramp_equal, ~detail::ramp_equal)
+UNWARP_COMPARISON(<, true, detail::ramp_below, ~detail::ramp_at_most)
+UNWARP_COMPARISON(<=, true, detail::ramp_at_most, ~detail::ramp_below)
+UNWARP_COMPARISON(>, true, ~detail::ramp_at_most, detail::ramp_below)
+UNWARP_COMPARISON(>=, true, ~detail::ramp_below, detail::ramp_at_most)
 #undef UNWARP_COMPARISON
 
 }  // namespace unwarp::lanes

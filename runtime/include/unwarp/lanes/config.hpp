@@ -18,6 +18,11 @@
 #define UNWARP_AVX2_LANES
 #endif
 
+// Comparisons give vectors, and choices take them.
+#if !defined(UNWARP_PLAIN_LANES)
+#define UNWARP_VECTOR_CONDITIONS
+#endif
+
 // Small operations are inlined, so that values stay in registers, and a debugger steps over them.
 // The plain back end keeps values in memory anyway; forcing it would only slow the compiler.
 // UNWARP_INLINED is the form for lambdas, on which GCC rejects `artificial`.

@@ -38,6 +38,12 @@ UNWARP_OUT_OF_LINE BasicLanes<T, W> divide_by_scalar(const BasicLanes<T, W>& a, 
     // excess is far less than the 2^-32 by which any other quotient misses the next integer.
     if (b > 0) return cast<T>(cast<double>(a) * ((1 + 0x1p-40) / b));
   }
+  if constexpr (sizeof(T) == 8 && divides_as_double<int>) {
+    // Most 64-bit indices would fit in an int.
+    constexpr Bits largest = std::numeric_limits<int>::max();
+    if (static_cast<Bits>(b) - 1 < largest && none(cast<Bits>(a) >> 31 != Bits{0}))
+      return cast<T>(divide_by_scalar(cast<int>(a), static_cast<int>(b)));
+  }
   return divide_lanes<T, W>(a, b);
 }
 

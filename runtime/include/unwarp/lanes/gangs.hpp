@@ -133,6 +133,12 @@ class Warps {
   unsigned first_ = 0;
 };
 
+// Whether the gangs of 32 that lie in rows are CUDA's warps. Then a global index in x starts each
+// at a multiple of 32, and is far from overflowing.
+UNWARP_LANE_OP bool has_whole_warps(const unwarp_block& block) {
+  return block.size.x % Warps::W == 0 && std::uint64_t{block.size.x} * block.grid.x <= 1u << 30;
+}
+
 }  // namespace unwarp::lanes
 
 #endif

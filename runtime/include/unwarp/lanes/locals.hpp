@@ -58,8 +58,8 @@ UNWARP_LANE_OP void store_own(BasicLanes<T, W>* array, const Index& index,
 template <class T, int W>
 class BasicPrivate {
  public:
-  UNWARP_LANE_OP BasicLanes<T*, W> address() {
-    return cast<T*>(bytes_) + BasicRamp<std::uintptr_t, W>{0};
+  UNWARP_LANE_OP BasicStepped<T*, W> address() {
+    return pointers(cast<T*>(bytes_) + BasicRamp<int, W>{0});
   }
 
  private:

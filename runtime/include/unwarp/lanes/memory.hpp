@@ -3,7 +3,7 @@
 #ifndef UNWARP_LANES_MEMORY_HPP
 #define UNWARP_LANES_MEMORY_HPP
 
-#include "gather.hpp"
+#include "strides.hpp"
 
 namespace unwarp::lanes {
 namespace detail {
@@ -24,11 +24,13 @@ using Cell = std::conditional_t<
 template <class X>
 using Pointee = std::remove_cv_t<std::remove_pointer_t<ValueOf<X>>>;
 
-// Any address as one of cells. Only an index that walks from cell to cell stays a ramp.
+// Any address as one of cells. An index that walks from cell to cell stays a ramp.
 template <class C, class T, long Stride, class Index>
 UNWARP_LANE_OP auto cells_at(const Address<T, Stride, Index>& address) {
   if constexpr (is_ramp<Index> && Stride == sizeof(C)) {
     return cast<C*>(address.base) + address.index;
+  } else if constexpr (is_progression<Index>) {
+    return cast<C*>(pointers(address));
   } else {
     return strided<Stride, C, CommonLanes<Index>>(cast<C*>(address.base), address.index);
   }
@@ -39,19 +41,52 @@ UNWARP_LANE_OP auto cells_at(const BasicLanes<T*, W>& address) {
   return strided<1>(static_cast<C*>(nullptr), relabel<Stored<T*>>(address));
 }
 
+template <class C, class T, int W>
+UNWARP_LANE_OP auto cells_at(const BasicStepped<T*, W>& address) {
+  return cast<C*>(address);
+}
+
 template <class C>
 inline constexpr std::size_t part_bytes = vector_lanes<Stored<C>> * sizeof(C);
+
+template <class C, int W>
+UNWARP_LANE_OP BasicLanes<C, W> load_whole(const C* start) {
+  return from_parts<BasicLanes<C, W>>([&](int part) UNWARP_INLINED {
+    return load_vector(reinterpret_cast<const char*>(start) + part * part_bytes<C>, Tag<C>{});
+  });
+}
+
+template <class C, int W>
+UNWARP_LANE_OP void store_whole(C* start, const BasicLanes<C, W>& value) {
+  repeat<BasicLanes<C, W>::part_count>([&](int part) UNWARP_INLINED {
+    store_vector(reinterpret_cast<char*>(start) + part * part_bytes<C>, value.parts[part],
+                 Tag<C>{});
+  });
+}
+
+template <class C, int W>
+UNWARP_LANE_OP BasicLanes<C, W> load_cells(const BasicStepped<C*, W>& at, BasicMask<W> mask) {
+  if (!UNWARP_LIKELY(mask.is_full() && at.is_even()))
+    return detached(load_stepped<C, W>(at.origin, at.scale, at.first, at.step, mask.bits));
+  if (at.distance() == sizeof(C)) return load_whole<C, W>(at[0]);
+  return detached(load_apart<C, W>(cast<std::uintptr_t>(at[0]), at.distance()));
+}
+
+template <class C, int W>
+UNWARP_LANE_OP void store_cells(const BasicStepped<C*, W>& at, const BasicLanes<C, W>& value,
+                                BasicMask<W> mask) {
+  if (!UNWARP_LIKELY(mask.is_full() && at.is_even()))
+    return store_stepped(at.origin, at.scale, at.first, at.step, detached(value), mask.bits);
+  if (at.distance() == sizeof(C)) return store_whole(at[0], value);
+  store_apart(cast<std::uintptr_t>(at[0]), at.distance(), detached(value));
+}
 
 template <class C, long Stride, class Index, int W>
 UNWARP_LANE_OP BasicLanes<C, W> load_cells(const Address<C, Stride, Index>& address,
                                            BasicMask<W> mask) {
   if constexpr (is_ramp<Index>) {
-    if (UNWARP_LIKELY(mask.is_full() && is_run_from(address.index, 0))) {
-      const char* from = reinterpret_cast<const char*>(address.base + address.index.first);
-      return from_parts<BasicLanes<C, W>>([&](int part) UNWARP_INLINED {
-        return load_vector(from + part * part_bytes<C>, Tag<C>{});
-      });
-    }
+    if (UNWARP_LIKELY(mask.is_full() && is_run_from(address.index, 0)))
+      return load_whole<C, W>(address.base + address.index.first);
     return detached(load_partly(address.base, address.index, mask.bits));
   } else {
     return detached(gather(address, mask.bits));
@@ -64,10 +99,7 @@ UNWARP_LANE_OP void store_cells(const Address<C, Stride, Index>& address,
   if constexpr (!is_ramp<Index>) {
     scatter(address, detached(value), mask.bits);
   } else if (UNWARP_LIKELY(mask.is_full() && is_run_from(address.index, 0))) {
-    char* to = reinterpret_cast<char*>(address.base + address.index.first);
-    repeat<BasicLanes<C, W>::part_count>([&](int part) UNWARP_INLINED {
-      store_vector(to + part * part_bytes<C>, value.parts[part], Tag<C>{});
-    });
+    store_whole(address.base + address.index.first, value);
   } else {
     store_partly(address.base, address.index, detached(value), mask.bits);
   }
@@ -75,7 +107,7 @@ UNWARP_LANE_OP void store_cells(const Address<C, Stride, Index>& address,
 
 }  // namespace detail
 
-// `address` is an Address or lanes of pointers.
+// `address` is an Address, or pointers.
 template <class X, int W, detail::Require<!detail::is_scalar<X>> = 0>
 UNWARP_LANE_OP BasicLanes<detail::Pointee<X>, W> load(const X& address, BasicMask<W> mask) {
   using T = detail::Pointee<X>;

@@ -1,21 +1,11 @@
-// The three forms of a value that differs between the W threads of a gang: lanes, masks and ramps.
+// Lanes and masks: values that differ in any way between the W threads of a gang.
 #ifndef UNWARP_LANES_TYPES_HPP
 #define UNWARP_LANES_TYPES_HPP
 
-#include "vector.hpp"
+#include "progressions.hpp"
 #include "x86.hpp"
 
 namespace unwarp::lanes {
-
-// Consecutive integers: lane i holds first + i, wrapping around.
-template <class T, int W>
-struct BasicRamp {
-  T first;
-
-  UNWARP_LANE_OP T operator[](int lane) const {
-    return static_cast<T>(static_cast<detail::Unsigned<T>>(first) + lane);
-  }
-};
 
 // One T for each thread. Lanes of inactive threads hold any value of the type.
 template <class T, int W>
@@ -43,6 +33,21 @@ struct BasicLanes {
     });
   }
 
+  UNWARP_LANE_OP BasicLanes(const BasicStepped<T, W>& x) {
+    using Bits = detail::Unsigned<T>;
+    const Bits start = detail::cast_scalar<Bits>(x[0]), distance = x.distance();
+    const auto lowest = detail::lane_numbers<Bits>(0) * distance + start;
+    detail::repeat<part_count>([&](int part) UNWARP_INLINED {
+      parts[part] =
+          detail::reinterpret<Part>(lowest + part * detail::vector_lanes<Bits> * distance);
+    });
+    if constexpr (BasicStepped<T, W>::is_wide) {
+      if (UNWARP_LIKELY(x.is_even())) return;
+      const BasicLanes exact = wrapping(x.origin, x.scale, x.first, x.step);
+      detail::repeat<part_count>([&](int part) UNWARP_INLINED { parts[part] = exact.parts[part]; });
+    }
+  }
+
   // Pointers gain qualifiers or become void*, as scalar ones do.
   template <class U, detail::Require<std::is_convertible_v<U*, T> && std::is_pointer_v<T>> = 0>
   UNWARP_LANE_OP BasicLanes(const BasicLanes<U*, W>& other) {
@@ -60,6 +65,15 @@ struct BasicLanes {
   UNWARP_LANE_OP void set(int lane, T value) {
     char* bytes = reinterpret_cast<char*>(parts);
     detail::write(bytes + lane * sizeof(Stored), detail::cast_scalar<Stored>(value));
+  }
+
+ private:
+  UNWARP_OUT_OF_LINE BasicLanes wrapping(std::uint64_t origin, std::uint64_t scale,
+                                         std::uint32_t first, std::uint32_t step) {
+    BasicLanes result{};
+    for (int lane = 0; lane < W; ++lane)
+      result.set(lane, BasicStepped<T, W>(origin, scale, first, step)[lane]);
+    return result;
   }
 };
 
@@ -120,6 +134,16 @@ UNWARP_LANE_OP int count(BasicMask<W> mask) {
   return detail::count_bits(mask.bits);
 }
 
+// What every lane holds, or where a progression starts.
+template <class X>
+UNWARP_LANE_OP auto first_lane(const X& x) {
+  if constexpr (std::is_arithmetic_v<X>) {
+    return x;
+  } else {
+    return x[0];
+  }
+}
+
 // Drops the lanes where `condition` fails, and says whether any are left.
 template <int W, class Condition>
 UNWARP_LANE_OP bool narrow(BasicMask<W>& mask, const Condition& condition) {
@@ -144,6 +168,9 @@ struct Operand<BasicLanes<T, W>> {
 template <class T, int W>
 struct Operand<BasicRamp<T, W>> : Operand<BasicLanes<T, W>> {};
 
+template <class T, int W>
+struct Operand<BasicStepped<T, W>> : Operand<BasicLanes<T, W>> {};
+
 // Operands that may be arrays are deduced from `X&&`, since `const X&` would add a const.
 template <class X>
 using ValueOf = typename Operand<std::decay_t<X>>::Value;
@@ -157,12 +184,22 @@ inline constexpr bool is_scalar = width_of<X> == 0;
 template <class X>
 inline constexpr bool is_ramp = std::is_same_v<std::decay_t<X>, BasicRamp<ValueOf<X>, width_of<X>>>;
 
+template <class X>
+inline constexpr bool is_stepped =
+    std::is_same_v<std::decay_t<X>, BasicStepped<ValueOf<X>, width_of<X>>>;
+
+template <class X>
+inline constexpr bool is_progression = is_ramp<X> || is_stepped<X>;
+
 // Only scalars convert to this type implicitly, so operands that differ fail to compile.
 template <class... X>
 using CommonValue = std::common_type_t<ValueOf<X>...>;
 
 template <class... X>
 using CommonLanes = BasicLanes<CommonValue<X...>, width_of<X...>>;
+
+template <class... X>
+using CommonStepped = BasicStepped<CommonValue<X...>, width_of<X...>>;
 
 // Stops a parameter from taking part in deduction, so that its argument may convert.
 template <class T>
@@ -232,28 +269,6 @@ UNWARP_LANE_OP L spilled(const Given<L>& x) {
 }
 
 }  // namespace detail
-
-// Lane by lane, `mask ? a : b`.
-template <int W, class A, class B>
-UNWARP_LANE_OP auto select(BasicMask<W> mask, A&& a, B&& b) {
-  using T = detail::CommonValue<A, B>;
-  const BasicLanes<T, W>& chosen = a;
-  const BasicLanes<T, W>& otherwise = b;
-  if constexpr (std::is_same_v<T, bool>) {
-    return (mask & chosen) | (~mask & otherwise);
-  } else {
-    return detail::from_parts<BasicLanes<T, W>>([&](int part) UNWARP_INLINED {
-      return detail::blend(mask.bits, part, chosen.parts[part], otherwise.parts[part]);
-    });
-  }
-}
-
-// Assigns to the lanes in `mask` and keeps the others.
-template <class T, int W>
-UNWARP_LANE_OP void assign(BasicLanes<T, W>& target, const detail::Given<BasicLanes<T, W>>& value,
-                           detail::Given<BasicMask<W>> mask) {
-  target = select(mask, value, target);
-}
 
 }  // namespace unwarp::lanes
 

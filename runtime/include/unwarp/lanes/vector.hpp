@@ -122,6 +122,12 @@ UNWARP_LANE_OP V blend(std::uint32_t bits, int part, V a, V b) {
 #endif
 }
 
+// `a` where the condition's lane is all ones, and `b` where it is zero.
+template <class Condition, class V>
+UNWARP_LANE_OP V blend_by(Condition condition, V a, V b) {
+  return reinterpret<Vector<std::make_signed_t<ElementOf<Condition>>>>(condition) < 0 ? a : b;
+}
+
 // Integers --------------------------------------------------------------------------------------
 
 template <class V, class Amounts>

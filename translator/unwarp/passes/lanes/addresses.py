@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import gcd
 
+from unwarp.analysis.uniformity import of_sum
 from unwarp.ir import build
 from unwarp.ir.nodes import AddressOf, Binary, Cast, Const, Expr, Index, Member, Symbol, Var
 from unwarp.ir.types import INT, LONG, Array, Number, Pointer, Type, size_of
@@ -92,23 +93,26 @@ class Addresses:
         """What `load` and `store` take, and what converts to lanes of pointers."""
         if address.is_uniform:
             return build.address_of(address.base)
-        result = library.lanes_of(Pointer(target))
         if address.has_varying_base:
-            distance = _sum(address.terms, 1, LONG)
+            distance = self._lower(_sum(address.terms, 1, LONG))
+            result = _pointers_to(target, address.base, distance)
             if build.is_zero(distance) and address.base.type == result:
                 return address.base
-            return library.call(
-                "offset", address.base, self._lower(distance), result=result, of=target
-            )
+            return library.call("offset", address.base, distance, result=result, of=target)
         terms = address.terms
         index, stride = terms[0].index, terms[0].stride
         if len(terms) > 1:
             stride = gcd(*(term.stride for term in terms))
             index = _sum(terms, stride, INT if all(term.is_bounded for term in terms) else LONG)
-        start = build.address_of(address.base)
+        start, index = build.address_of(address.base), self._lower(index)
+        result = _pointers_to(target, index)
         if stride == size_of(target):
-            return Binary("+", start, self._lower(index), result)
-        return library.call("strided", start, self._lower(index), result=result, of=stride)
+            return Binary("+", start, index, result)
+        return library.call("strided", start, index, result=result, of=stride)
+
+
+def _pointers_to(target: Type, *parts: Expr) -> Type:
+    return library.shaped(Pointer(target), of_sum(map(library.shape_of, parts)))
 
 
 def _plus(address: Address, term: Term) -> Address:

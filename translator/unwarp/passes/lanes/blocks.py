@@ -1,13 +1,16 @@
 """Turns a kernel's phases into loops over gangs, inside a function that runs one block."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from unwarp.analysis.uniformity import Shape, Uniformity
+from unwarp.analysis.usage import find_usage
 from unwarp.ir import build, walk
 from unwarp.ir.nodes import (
     THREAD_EXIT,
+    Assign,
     Body,
+    Call,
     Comment,
     Declare,
     Expr,
@@ -17,6 +20,7 @@ from unwarp.ir.nodes import (
     Index,
     Jump,
     Kernel,
+    Label,
     Loop,
     Member,
     Phase,
@@ -27,7 +31,7 @@ from unwarp.ir.nodes import (
     Symbol,
     Var,
 )
-from unwarp.ir.types import VOID, Field, Library, Pointer, Reference
+from unwarp.ir.types import BOOL, VOID, Field, Library, Pointer, Reference, is_scalar
 from unwarp.passes.lanes import library
 from unwarp.passes.lanes.functions import Clones
 from unwarp.passes.lanes.library import AUTO, MASK
@@ -58,8 +62,18 @@ def static_variables(body: Body, storage: Storage) -> list[Symbol]:
 
 
 def run_in_gangs(kernel: Kernel, facts: Uniformity, layout: Layout, clones: Clones) -> Function:
-    """The function takes the block, the kernel's parameters, and then its global variables."""
+    """The function takes the block, and then the kernel's parameters."""
     return _BlockLowering(kernel, Values(facts, clones.get), layout).function()
+
+
+def unless_whole_warps(usual: Function, otherwise: Function) -> Function:
+    """The first function, which hands over to the second if a block's rows are not whole warps."""
+    span, arguments = usual.span, tuple(map(Var, usual.parameters))
+    is_usual = library.call("has_whole_warps", arguments[0], result=BOOL)
+    handover = If(
+        build.negate(is_usual), (Return(Call(otherwise, arguments, VOID), span),), (), span
+    )
+    return replace(usual, body=(handover, *usual.body))
 
 
 class _BlockLowering:
@@ -78,10 +92,9 @@ class _BlockLowering:
         body = tidy_control(self._lower(kernel.body))
         if body and isinstance(body[-1], Return):
             body = body[:-1]
-        parameters = (*kernel.parameters, *static_variables(kernel.body, Storage.GLOBAL))
         return Function(
             kernel.name,
-            (self._block.symbol, *parameters),
+            (self._block.symbol, *kernel.parameters),
             VOID,
             kernel.span,
             is_pure=False,
@@ -138,13 +151,27 @@ class _BlockLowering:
             BUILTINS["threadIdx"]: _member(gang, "thread"),
         }
         prologue = [Declare(s, value, span) for s, value in known.items() if s in mentioned]
-        for symbol in map(self._values.symbol, phase.carried):
-            if symbol in mentioned:
-                own = Index(Var(self._store(symbol)), gang, Reference(symbol.type))
+        copied, changed = self._worth_copying(phase), find_usage(phase.body).assigned
+        epilogue = []
+        for original in phase.carried:
+            if (symbol := self._values.symbol(original)) in mentioned:
+                type_ = symbol.type if original in copied else Reference(symbol.type)
+                own = Index(Var(self._store(symbol)), gang, type_)
                 prologue.append(Declare(symbol, own, span))
+                if original in copied & changed:
+                    epilogue.append(Assign(own, Var(symbol), span))
+        label = phase.label
+        if epilogue:
+            label, body = Label("gang"), (Scope(phase.label, body, span), *epilogue)
         if len(self._phases) > 1:
             yield Comment(f"// Phase {self._phases[phase]}, from {_lines(phase)}", span)
-        yield ForEach(phase.label, gang.symbol, self._gangs, (*prologue, *body), span)
+        yield ForEach(label, gang.symbol, self._gangs, (*prologue, *body), span)
+
+    def _worth_copying(self, phase: Phase) -> set[Symbol]:
+        """The carried variables that loops use. Only a copy can stay in registers."""
+        loops = [stmt for stmt in walk.statements(phase.body) if isinstance(stmt, Loop)]
+        used = set(phase.carried).intersection(walk.mentioned_symbols(loops))
+        return {s for s in used - self._values.facts.in_memory if is_scalar(s.type)}
 
     def _store(self, symbol: Symbol) -> Symbol:
         if symbol not in self._stores:

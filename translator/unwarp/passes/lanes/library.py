@@ -16,15 +16,15 @@ def shaped(type_: Type, shape: Shape) -> Type:
     """The type that holds a gang's values of `type_`."""
     if not shape.is_varying:
         return type_
-    if shape is Shape.RAMP:
-        return Library("Ramp", type_)
+    if shape is not Shape.LANES:
+        return Library(shape.name.capitalize(), type_)
     return with_innermost(type_, lanes_of(innermost(type_)))
 
 
 def shape_of(value: Expr) -> Shape:
     if not isinstance(value.type, Library):
         return Shape.GANG
-    return Shape.RAMP if value.type.name == "Ramp" else Shape.LANES
+    return {"Ramp": Shape.RAMP, "Stepped": Shape.STEPPED}.get(value.type.name, Shape.LANES)
 
 
 def is_varying(value: Expr) -> bool:

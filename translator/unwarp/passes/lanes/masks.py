@@ -2,8 +2,8 @@
 
 if (i < n) a;   ->   Mask taken = active & (i < n); if (any(taken)) a under taken;
 
-A jump that only some lanes take removes them from every mask up to its target. No statement ever
-runs under an empty mask, so scalar loads and stores need no guard.
+A jump that only some lanes take removes them from every mask up to its target. Nothing touches
+memory under an empty mask, so scalar loads and stores need no guard.
 """
 
 from collections.abc import Iterator
@@ -16,17 +16,20 @@ from unwarp.ir.nodes import (
     Assign,
     Binary,
     Body,
+    Call,
     Comment,
     Declare,
     Evaluate,
     Expr,
     If,
+    Index,
     Jump,
     Label,
     Loop,
     Return,
     Scope,
     Stmt,
+    Storage,
     Symbol,
     Tally,
     Target,
@@ -35,11 +38,12 @@ from unwarp.ir.nodes import (
 )
 from unwarp.ir.types import INT, Library
 from unwarp.passes.lanes import library
-from unwarp.passes.lanes.library import MASK, any_lane
+from unwarp.passes.lanes.library import AUTO, MASK, any_lane
 from unwarp.passes.lanes.values import Values
 from unwarp.passes.tidy_control import is_counted_loop
 from unwarp.source.files import Span
 
+_MOST_LIGHT_PARTS = 24
 _SPLIT_WARP = (
     "error[warp-divergence]: lanes of one warp meet at warp operations in both arms of this "
     "branch, which lockstep cannot do; run the program with --fibers"
@@ -155,19 +159,40 @@ class Masks:
 
     def _varying_if(self, branch: If) -> Iterator[Stmt]:
         span, mask = branch.span, self._regions[-1].mask
-        taken, others = (Var(build.temporary(name, MASK)) for name in ("taken", "others"))
+        is_light = [self._is_light(body) for body in (branch.then, branch.otherwise)]
+        # A mask that never changes may keep the type that its comparison has, which blends faster.
+        type_ = AUTO if any(is_light) and not walk.escaping_targets(branch) else MASK
+        taken, others = (Var(build.temporary(name, type_)) for name in ("taken", "others"))
         yield Declare(taken.symbol, self._where(branch.condition), span)
         if branch.otherwise:
             yield Declare(others.symbol, Binary("&", mask, Unary("!", taken, MASK), MASK), span)
             if splits_a_warp_operation(branch):
                 both = build.binary("&&", any_lane(taken), any_lane(others))
                 yield If(both, self.lower((build.fault(_SPLIT_WARP, span),)), (), span)
-        for lanes, body in ((taken, branch.then), (others, branch.otherwise)):
+        arms = zip((taken, others), (branch.then, branch.otherwise), is_light, strict=True)
+        for lanes, body, runs_anyway in arms:
             if body:
                 label = Label("branch")
                 with self._region(lanes, label, None):
-                    lowered = self.lower(body)
-                yield If(any_lane(lanes), (Scope(label, lowered, span),), (), span)
+                    scope = Scope(label, self.lower(body), span)
+                yield scope if runs_anyway else If(any_lane(lanes), (scope,), (), span)
+
+    def _is_light(self, body: Body) -> bool:
+        """Whether it only computes a little in registers, which costs less than a wrong guess at a
+        branch, and does no harm under an empty mask."""
+        code = walk.without_comments(body)
+        if not code or not all(isinstance(stmt, Assign | Declare) for stmt in code):
+            return False
+        parts = list(walk.all_expressions(code))
+        return len(parts) <= _MOST_LIGHT_PARTS and not any(map(self._is_heavy, parts))
+
+    def _is_heavy(self, expr: Expr) -> bool:
+        if isinstance(expr, Var):
+            is_own = expr.symbol.storage in (Storage.LOCAL, Storage.ARGUMENT)
+            return not is_own or expr.symbol in self._facts.in_memory
+        return isinstance(expr, Index | Call) or (
+            isinstance(expr, Binary) and expr.operator in "/%"
+        )
 
     def _scope(self, scope: Scope) -> Iterator[Stmt]:
         target = scope.label, False

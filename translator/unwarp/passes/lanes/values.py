@@ -129,7 +129,7 @@ class Values:
             if (
                 may_overwrite
                 or root not in self.facts.blended
-                or library.shape_of(target) is Shape.RAMP
+                or library.shape_of(target) is not Shape.LANES
             ):
                 return Assign(target, lowered, span)
             return Evaluate(library.call("assign", target, lowered, self._active), span)
@@ -182,7 +182,7 @@ class Values:
         variable = Var(self.symbol(symbol))
         if symbol not in self.facts.in_memory:
             return Address(variable)
-        pointers = library.lanes_of(Pointer(symbol.type))
+        pointers = library.shaped(Pointer(symbol.type), Shape.STEPPED)
         return Address(Call(Intrinsic("address", Role.METHOD), (variable,), pointers), (), True)
 
     def _operand(self, expr: Expr) -> Expr:
@@ -208,6 +208,9 @@ class Values:
                 return library.call(callee.name, *call.arguments)
             case Role.WARP:
                 return self._warp_operation(call, callee, result)
+            case Role.GANG:
+                shaped = library.shaped(call.type, self.facts.of(call))
+                return library.call(callee.name, *map(self.lower, call.arguments), result=shaped)
             case Role.PRINT:
                 arguments = tuple(map(self._operand, call.arguments))
                 return library.call("print", self._active, *arguments, result=result)
@@ -221,22 +224,28 @@ class Values:
         # A shuffle's lanes are all active, or its result is undefined; so it needs no members.
         operands = call.arguments[1:] if callee.name.startswith("shuffle") else call.arguments
         value = library.call(callee.name, self._active, *map(self.lower, operands), result=result)
-        return value if operands else Cast(value, result)
+        if self.varies(call):
+            return value
+        if not operands:
+            return replace(value, type=call.type)
+        return library.call("first_lane", value, result=call.type)
 
     def _scalar_function(self, call: Call, callee: Intrinsic, result: Type) -> Expr:
         arguments = tuple(map(self._operand, call.arguments))
         name = f"::{callee.name}"
-        if callee.role is Role.PURE:
-            if (whole_gang := vector_form(call, arguments, self.mask)) is not None:
-                return whole_gang
-        elif callee.role is Role.ATOMIC and _points_to_shared(call.arguments[0]):
+        if callee.role is Role.PURE and (whole_gang := vector_form(call, arguments, self.mask)):
+            return whole_gang
+        signature, how = Library(callee.signature), "each_lane"
+        if callee.role is Role.ATOMIC:
+            operation = callee.name.partition("_")[0]
+            name = f"unwarp::exclusive::{operation}"
             # One core runs the whole block, so its shared memory needs no locking.
-            name = f"unwarp::exclusive::{callee.name.partition('_')[0]}"
-        signature = Library(callee.signature)
+            if not _points_to_shared(call.arguments[0]):
+                if operation == "atomicAdd" and is_integer(call.type):
+                    return library.call("add_atomically", self._active, *arguments, result=result)
+                how = "atomically"
         function = Name(name, signature)
-        return library.call(
-            "each_lane", function, self._active, *arguments, result=result, of=signature
-        )
+        return library.call(how, function, self._active, *arguments, result=result, of=signature)
 
 
 def _points_to_shared(pointer: Expr) -> bool:
@@ -279,5 +288,11 @@ def _cast(original: Cast, operand: Expr, type_: Type) -> Expr:
 def _select(condition: Expr, if_true: Expr, if_false: Expr, type_: Type) -> Expr:
     if library.is_varying(condition):
         return library.call("select", condition, if_true, if_false, result=type_)
-    first, second = (arm if arm.type == type_ else Cast(arm, type_) for arm in (if_true, if_false))
+    # The library's results only convert to the types that we know them by.
+    first, second = (
+        arm
+        if arm.type == type_ and not (isinstance(type_, Library) and walk.operands(arm))
+        else Cast(arm, type_)
+        for arm in (if_true, if_false)
+    )
     return Select(condition, first, second, type_)

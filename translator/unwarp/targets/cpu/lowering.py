@@ -5,21 +5,31 @@ from dataclasses import dataclass, replace
 from unwarp.analysis.lockstep import find_spin_wait, needs_warps, uses_rows
 from unwarp.analysis.uniformity import find_uniformity
 from unwarp.ir import walk
-from unwarp.ir.nodes import Function, Kernel, Phase, Storage, Symbol
+from unwarp.ir.nodes import Body, Function, Kernel, Phase, Storage, Symbol
 from unwarp.ir.types import size_of
 from unwarp.ir.unit import Fallback
 from unwarp.ir.verify import Stage, verify
+from unwarp.passes.align_gangs import align_gangs
 from unwarp.passes.carry import carry_across_phases
 from unwarp.passes.dead_code import remove_dead_code
 from unwarp.passes.inline import inlined_size
-from unwarp.passes.lanes.blocks import ROWS, WARPS, run_in_gangs, static_variables
+from unwarp.passes.lanes.blocks import (
+    ROWS,
+    WARPS,
+    Layout,
+    run_in_gangs,
+    static_variables,
+    unless_whole_warps,
+)
 from unwarp.passes.lanes.functions import Clones
 from unwarp.passes.phases import form_phases
+from unwarp.passes.recompute import recompute_cheap_values
 from unwarp.passes.simplify import simplify_kernel
 from unwarp.passes.tidy_control import tidy_control
 
 WARP_WIDTH = 32
 ROW_WIDTH = 16  # Blocks with rows are most often 16 threads across.
+_ANY_SHAPE = "// For the rare blocks whose rows are not whole warps. The usual version follows."
 _MOST_THREADS = 1024
 _MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 
@@ -27,6 +37,7 @@ _MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 @dataclass(frozen=True, slots=True)
 class CpuKernel:
     function: Function
+    any_shape: Function | None  # What it calls for blocks whose rows are not whole warps.
     width: int
     parameter_count: int
     variables: tuple[Symbol, ...]  # The global ones, which follow the parameters.
@@ -47,28 +58,48 @@ class Lowering:
         kernel = simplify_kernel(kernel)
         if loop := find_spin_wait(kernel.body):
             return Fallback("a loop that waits for another thread", loop.span)
+        variables = tuple(static_variables(kernel.body, Storage.GLOBAL))
+        whole = replace(kernel, parameters=(*kernel.parameters, *variables))
         # A kernel that cannot tell which threads share a warp may be cut up as suits the CPU.
-        layout = WARPS if needs_warps(kernel.body) else ROWS
-        width = ROW_WIDTH if layout is ROWS and uses_rows(kernel.body) else WARP_WIDTH
+        has_warps = needs_warps(kernel.body)
+        width = WARP_WIDTH if has_warps else _row_width(kernel.body)
+        aligned, _ = align_gangs(kernel.body, width, has_whole_warps=has_warps)
+        function, phases = self._in_gangs(replace(whole, body=aligned), ROWS, width)
+        any_shape = None
+        if has_warps:
+            general = replace(whole, comments=(_ANY_SHAPE,))
+            any_shape, _ = self._in_gangs(general, WARPS, width)
+            function = unless_whole_warps(function, any_shape)
 
+        gangs = "warps in lockstep" if has_warps else f"{width} SIMD lanes"
+        return CpuKernel(
+            function,
+            any_shape,
+            width,
+            len(kernel.parameters),
+            variables,
+            sum(size_of(symbol.type) for symbol in static_variables(kernel.body, Storage.SHARED)),
+            min(kernel.max_threads or _MOST_THREADS, _MOST_THREADS),
+            gangs + (f", {phases} phases" if phases > 1 else ""),
+        )
+
+    def _in_gangs(self, kernel: Kernel, layout: Layout, width: int) -> tuple[Function, int]:
+        """Also gives the number of phases."""
         facts = find_uniformity(kernel.body, layout.thread_index, {})
         body, facts = form_phases(kernel.body, facts)
-        body = tidy_control(remove_dead_code(body))  # Flags that no later phase tests.
+        body = remove_dead_code(body)  # Flags that no later phase tests.
+        body = tidy_control(recompute_cheap_values(body))
         body = carry_across_phases(body, facts)
         verify(body, Stage.BLOCK)
 
         function = run_in_gangs(replace(kernel, body=body), facts, layout, self.clones[width])
         verify(function.body, Stage.DEVICE, function.parameters)
+        return function, sum(isinstance(stmt, Phase) for stmt in walk.statements(body))
 
-        phases = sum(isinstance(stmt, Phase) for stmt in walk.statements(body))
-        gangs = "warps in lockstep" if layout is WARPS else f"{width} SIMD lanes"
-        shared = static_variables(kernel.body, Storage.SHARED)
-        return CpuKernel(
-            function,
-            width,
-            len(kernel.parameters),
-            tuple(static_variables(body, Storage.GLOBAL)),
-            sum(size_of(symbol.type) for symbol in shared),
-            min(kernel.max_threads or _MOST_THREADS, _MOST_THREADS),
-            gangs + (f", {phases} phases" if phases > 1 else ""),
-        )
+
+def _row_width(body: Body) -> int:
+    if uses_rows(body):
+        return ROW_WIDTH
+    # Some kernels make rows of their own, by dividing threadIdx.x.
+    narrow, wide = (align_gangs(body, w, has_whole_warps=False)[1] for w in (ROW_WIDTH, WARP_WIDTH))
+    return ROW_WIDTH if narrow > wide else WARP_WIDTH

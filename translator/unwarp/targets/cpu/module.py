@@ -34,7 +34,8 @@ def write_module(
     names, exported = Names(), Names()
     helpers = [helper for clones in lowering.clones.values() for helper in clones.finished]
     records = Writer(line_directives=False)
-    print_records([*helpers, *(kernel.function for _, kernel in kernels)], records, names)
+    versions = (f for _, kernel in kernels for f in (kernel.any_shape, kernel.function) if f)
+    print_records([*helpers, *versions], records, names)
     exports = tuple(
         exported.declare(kernel.function, _identifier(name)) for name, kernel in kernels
     )
@@ -50,6 +51,9 @@ def write_module(
             _print_helpers(clones.finished, printer, out, names)
             for name, kernel in own:
                 function = names.declare(kernel.function, exported[kernel.function])
+                if kernel.any_shape is not None:
+                    names.declare(kernel.any_shape, f"{function}_of_any_shape")
+                    _print_function(name, kernel.any_shape, printer, out)
                 _print_function(name, kernel.function, printer, out)
                 descriptors.append(
                     {
