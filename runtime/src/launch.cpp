@@ -1,4 +1,4 @@
-// Launches: pending configurations, validation, and running a ported kernel's blocks.
+// Launches: pending configurations, and their validation.
 #include "unwarp/launch.h"
 
 #include <pthread.h>
@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "blocks.hpp"
 #include "catalog.hpp"
 #include "fibers.hpp"
 #include "grid.hpp"
@@ -31,10 +32,12 @@ void* allocate_dynamic_shared() {
     if (pthread_key_create(&key, std::free) != 0) fatal("cannot create a thread-specific key");
     return key;
   }();
-  void* memory = std::aligned_alloc(1024, multiprocessor_shared_bytes);
+  // A gang's idle lanes may read a little to either side of shared memory.
+  constexpr size_t margin = 1024, bytes = multiprocessor_shared_bytes + 2 * margin;
+  void* memory = std::aligned_alloc(1024, bytes);
   if (!memory) fatal("out of memory for a block's shared memory");
   pthread_setspecific(freed_at_thread_exit, memory);
-  return std::memset(memory, 0, multiprocessor_shared_bytes);
+  return static_cast<char*>(std::memset(memory, 0, bytes)) + margin;
 }
 
 bool fits(unwarp_dim3 size, unwarp_dim3 limit) {
@@ -65,24 +68,6 @@ cudaError_t submit(const unwarp_configuration& configuration, const KernelLimits
   });
 }
 
-struct PortedGrid {
-  const unwarp_kernel* kernel;
-  unwarp_dim3 grid, block;
-  void* const* arguments;
-};
-
-void run_ported_blocks(const void* context, uint64_t first, uint64_t end) {
-  const PortedGrid job = *static_cast<const PortedGrid*>(context);
-  unwarp_block block = {index_at(first, job.grid), job.block, job.grid, unwarp_dynamic_shared()};
-  for (uint64_t rank = first; rank < end; ++rank, advance(block.index, job.grid))
-    job.kernel->run_block(&block, job.arguments);
-}
-
-void run_ported(const unwarp_launch* launch, const unwarp_kernel* kernel) {
-  const PortedGrid job = {kernel, launch->grid, launch->block, launch->arguments};
-  spread(volume(job.grid), pool_size(), run_ported_blocks, &job);
-}
-
 void run_original(const unwarp_launch* launch, const unwarp_kernel*) {
   const unwarp_call& call = *static_cast<const unwarp_call*>(launch->context);
   run_on_fibers({launch->grid, launch->block, call.run_thread, call.context});
@@ -92,7 +77,7 @@ cudaError_t launch_ported(const unwarp_configuration& launch, const KernelLimits
                           const void* key, const unwarp_kernel* kernel, void* const* arguments) {
   return submit(launch, limits, key,
                 {nullptr, launch.grid, launch.block, launch.shared_bytes, kernel->parameter_count,
-                 kernel->parameter_sizes, arguments, kernel, run_ported, nullptr});
+                 kernel->parameter_sizes, arguments, kernel, run_blocks, nullptr});
 }
 
 cudaError_t launch_original(const unwarp_configuration& launch, const KernelLimits& limits,

@@ -28,7 +28,7 @@ void test_every_block_shape() {
   for (unsigned z = 1; z <= 64; ++z) {
     for (unsigned y = 1; y * z <= 1024; ++y) {
       for (unsigned x = 1; x * y * z <= 1024; ++x) {
-        const Block block{{}, {x, y, z}, {}, nullptr};
+        const Block block{{}, {x, y, z}, {}, nullptr, 0};
         check_every_thread_once(rows(block), block.size, 0);
         check_every_thread_once(unwarp::lanes32::warps(block), block.size, 32);
       }
@@ -38,7 +38,7 @@ void test_every_block_shape() {
 
 // Each level takes more than the arena has, and finds its values unmoved afterwards.
 void check_nested_storage(int depth) {
-  const auto gangs = rows(Block{{}, {1, 1024, 1}, {}, nullptr});
+  const auto gangs = rows(Block{{}, {1, 1024, 1}, {}, nullptr, 0});
   PerGang<char> small(gangs);
   PerGang<Lanes<double>[9]> large(gangs);
   for (const auto gang : gangs) {
@@ -54,7 +54,7 @@ void check_nested_storage(int depth) {
 }
 
 const void* next_storage() {
-  const auto gangs = rows(Block{{}, {1, 1, 1}, {}, nullptr});
+  const auto gangs = rows(Block{{}, {1, 1, 1}, {}, nullptr, 0});
   return &PerGang<Mask>(gangs)[*gangs.begin()];
 }
 
@@ -93,7 +93,7 @@ extern "C" void unwarp_report_assertion(const char* condition, const char* file,
 }
 
 void test_assertions() {
-  const Block block{{0, 0, 7}, {4, 1, 1}, {}, nullptr};
+  const Block block{{0, 0, 7}, {4, 1, 1}, {}, nullptr, 0};
   const auto gang = *rows(block).begin();
   fail_assertion(gang.mask & (gang.thread.x > 1u), block, gang.thread, "c", "f", 12u, "k");
   EXPECT(reports == "cfk 12 7 2 0cfk 12 7 3 0", true);
@@ -121,7 +121,7 @@ void test_describe() {
   double b = 0.5, result = 0, *out = &result;
   int table[] = {0, 20}, scale = 3;
   void* const arguments[] = {&a, &b, &out, table, &scale};
-  const Block block{{1, 0, 0}, {1, 1, 1}, {2, 1, 1}, nullptr};
+  const Block block{{1, 0, 0}, {1, 1, 1}, {2, 1, 1}, nullptr, 0};
   record.run_block(&block, arguments);
   EXPECT(result, 61.5);
 }

@@ -18,7 +18,15 @@ typedef struct unwarp_block {
   unwarp_dim3 size;     /* blockDim */
   unwarp_dim3 grid;     /* gridDim */
   void *dynamic_shared; /* where every `extern __shared__` array starts */
+  unsigned joined;      /* how many more blocks along x run with it: see unwarp_joining */
 } unwarp_block;
+
+/* A kernel that knows threadIdx.x and blockIdx.x only through its global index may run neighbouring
+   blocks as one row, with threadIdx.x counting on through them. */
+typedef struct unwarp_joining {
+  unsigned width;   /* the blockDim.x that the kernel assumes, or 0 for any */
+  unsigned threads; /* how long a row should be; 0 forbids joining */
+} unwarp_joining;
 
 /* A ported kernel. */
 typedef struct unwarp_kernel {
@@ -30,6 +38,7 @@ typedef struct unwarp_kernel {
   const size_t *parameter_sizes;
   size_t static_shared_bytes;
   unsigned max_threads; /* from __launch_bounds__, else 1024 */
+  unwarp_joining joining;
 } unwarp_kernel;
 
 /* Reports a failed device assertion as CUDA does, and makes cudaErrorAssert the sticky error. */

@@ -43,7 +43,9 @@ using Private = BasicPrivate<T, 32>;
 using Mask = BasicMask<32>;
 using Block = unwarp_block;
 
-UNWARP_LANE_OP Rows<32> rows(const Block& block) { return Rows<32>(block.size); }
+UNWARP_LANE_OP Rows<32> rows(const Block& block) {
+  return Rows<32>(lanes::detail::joined_size(block));
+}
 UNWARP_LANE_OP Warps warps(const Block& block) { return Warps(block.size); }
 
 }  // namespace unwarp::lanes32
@@ -65,7 +67,9 @@ using Private = BasicPrivate<T, 16>;
 using Mask = BasicMask<16>;
 using Block = unwarp_block;
 
-UNWARP_LANE_OP Rows<16> rows(const Block& block) { return Rows<16>(block.size); }
+UNWARP_LANE_OP Rows<16> rows(const Block& block) {
+  return Rows<16>(lanes::detail::joined_size(block));
+}
 
 }  // namespace unwarp::lanes16
 

@@ -73,8 +73,13 @@ class Uniformity:
     shapes: dict[Symbol, Shape] = field(default_factory=dict)
     in_memory: set[Symbol] = field(default_factory=set)  # Locals whose address is taken.
     blended: set[Symbol] = field(default_factory=set)  # Idle lanes must keep their values.
+    unblended: set[Stmt] = field(default_factory=set)  # But no idle lane reads what these assign.
     jumps: dict[Target, Shape] = field(default_factory=dict)  # Which threads take them together.
     for_block: set[Stmt] = field(default_factory=set)  # Control flow that spans phases.
+
+    @property
+    def has_one_lane(self) -> bool:
+        return self.thread_index.get("x") is Shape.GANG
 
     def of_jumps(self, target: Target) -> Shape:
         return self.jumps.get(target, Shape.BLOCK)
@@ -86,7 +91,8 @@ class Uniformity:
             return self.of_address(expr.place)
         if isinstance(expr, Builtin):
             return self.thread_index[expr.axis] if expr.variable == "threadIdx" else Shape.BLOCK
-        return of_operation(expr, [self.of(operand) for operand in walk.operands(expr)])
+        shape = of_operation(expr, [self.of(operand) for operand in walk.operands(expr)])
+        return Shape.GANG if shape.is_varying and self.has_one_lane else shape
 
     def of_address(self, place: Expr) -> Shape:
         # Each lane has its own copy of a local, one after the other.
@@ -172,7 +178,8 @@ def find_uniformity(
 ) -> Uniformity:
     facts = Uniformity(thread_index, dict(parameters))
     usage = find_usage(body)
-    facts.in_memory = {symbol for symbol in usage.addressed if symbol.storage is Storage.LOCAL}
+    if not facts.has_one_lane:
+        facts.in_memory = {symbol for symbol in usage.addressed if symbol.storage is Storage.LOCAL}
     solver = _Solver(facts, body, set(usage.reads) - usage.assigned)
     while solver.sweep():
         pass
@@ -202,6 +209,7 @@ class _Solver:
         """Makes one pass over the body. False once that changes nothing."""
         self._has_changed = False
         self._facts.for_block.clear()
+        self._facts.unblended.clear()
         self._visit_body(self._body, bool(self._synchronising))
         return self._has_changed
 
@@ -219,8 +227,8 @@ class _Solver:
                 self._raise(symbol, max(least, facts.of(value)))
             case Declare(symbol) if symbol in self._never_assigned or not is_scalar(symbol.type):
                 self._raise(symbol, Shape.GANG)
-            case Assign(place, value):
-                self._visit_assignment(place, max(least, facts.of(value)))
+            case Assign(_, value):
+                self._visit_assignment(stmt, max(least, facts.of(value)))
             case Jump():
                 self._raise_jumps(stmt.target, least)
             case If() | Loop() | Scope():
@@ -252,16 +260,18 @@ class _Solver:
     def _parting_at(self, target: Target) -> _Parting:
         return _Parting(self._facts.of_jumps(target), self._liveness.at_target[target], target)
 
-    def _visit_assignment(self, place: Expr, shape: Shape) -> None:
-        facts = self._facts
+    def _visit_assignment(self, assignment: Assign, shape: Shape) -> None:
+        facts, place = self._facts, assignment.place
         symbol = walk.root_symbol(place)
         if symbol is None or symbol.storage is not Storage.LOCAL:
             return
         if not isinstance(place, Var):
             shape = combined([shape, facts.of_address(place)])
         waiting = combined(parting.shape for parting in self._partings if symbol in parting.live)
-        if waiting is not Shape.BLOCK:
+        if waiting.is_varying:
             facts.blended.add(symbol)
+        else:
+            facts.unblended.add(assignment)
         self._raise(symbol, max(shape, waiting))
 
     def _raise(self, symbol: Symbol, shape: Shape) -> None:

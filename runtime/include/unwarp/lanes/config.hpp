@@ -18,6 +18,14 @@
 #define UNWARP_AVX2_LANES
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define UNWARP_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define UNWARP_ADDRESS_SANITIZER
+#endif
+#endif
+
 // Comparisons give vectors, and choices take them.
 #if !defined(UNWARP_PLAIN_LANES)
 #define UNWARP_VECTOR_CONDITIONS
@@ -49,6 +57,12 @@
 #endif
 
 namespace unwarp::lanes::detail {
+
+#if defined(UNWARP_PLAIN_LANES) || defined(UNWARP_ADDRESS_SANITIZER)
+inline constexpr bool may_read_past_objects = false;
+#else
+inline constexpr bool may_read_past_objects = true;
+#endif
 
 template <bool Condition>
 using Require = std::enable_if_t<Condition, int>;

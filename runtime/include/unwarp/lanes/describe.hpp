@@ -54,13 +54,16 @@ struct KernelEntry<Function, ParameterCount, void (*)(const unwarp_block&, Param
 
 }  // namespace lanes::detail
 
+using Joining = unwarp_joining;
+
 // `Function` takes the block, then the launch's parameters, then the __device__ and __constant__
 // variables that it uses.
 template <auto Function, std::size_t ParameterCount>
 constexpr unwarp_kernel describe(const char* name, std::size_t static_shared_bytes,
-                                 unsigned max_threads) {
+                                 unsigned max_threads, Joining joining = {}) {
   using Thunk = typename lanes::detail::KernelEntry<Function, ParameterCount>::Thunk;
-  return {name, Thunk::run_block, ParameterCount, Thunk::sizes, static_shared_bytes, max_threads};
+  return {name,        Thunk::run_block, ParameterCount, Thunk::sizes, static_shared_bytes,
+          max_threads, joining};
 }
 
 }  // namespace unwarp

@@ -1,4 +1,4 @@
-// The two ways of cutting a block, which has at most 1,024 threads, into gangs.
+// The ways of cutting a block, whose rows have at most 1,024 threads, into gangs.
 #ifndef UNWARP_LANES_GANGS_HPP
 #define UNWARP_LANES_GANGS_HPP
 
@@ -28,6 +28,10 @@ struct EndOfGangs {};
 template <int W>
 UNWARP_LANE_OP BasicMask<W> first_lanes(unsigned count) {
   return BasicMask<W>::of_bits(UNWARP_LIKELY(count >= W) ? low_bits(W) : low_bits(count));
+}
+
+UNWARP_LANE_OP unwarp_dim3 joined_size(const unwarp_block& block) {
+  return {block.size.x * (block.joined + 1), block.size.y, block.size.z};
 }
 
 // Divides thread numbers by a block's extent. Exact because dividend * divisor < 2^20.
@@ -79,6 +83,31 @@ class Rows {
   unsigned size_x_, size_y_, count_;
   unsigned number_ = 0, x_ = 0, y_ = 0, z_ = 0;
 };
+
+// One thread at a time, so that nothing varies. The range is its own iterator.
+class Threads {
+ public:
+  struct One {
+    unwarp_dim3 thread;
+  };
+
+  UNWARP_LANE_OP explicit Threads(unwarp_dim3 size) : rows_(size) {}
+
+  UNWARP_LANE_OP Threads begin() const { return *this; }
+  UNWARP_LANE_OP detail::EndOfGangs end() const { return {}; }
+  UNWARP_LANE_OP bool operator!=(detail::EndOfGangs end) const { return rows_ != end; }
+  UNWARP_LANE_OP void operator++() { ++rows_; }
+
+  UNWARP_LANE_OP One operator*() const {
+    const auto thread = (*rows_).thread;
+    return {{thread.x.first, thread.y, thread.z}};
+  }
+
+ private:
+  Rows<1> rows_;
+};
+
+UNWARP_LANE_OP Threads threads(const unwarp_block& block) { return Threads(block.size); }
 
 // CUDA's warps: 32 threads at a time in linear order. The range is its own iterator.
 class Warps {

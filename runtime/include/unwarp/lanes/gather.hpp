@@ -113,23 +113,50 @@ UNWARP_LANE_OP bool load_regular(BasicLanes<C, W>& result,
   return true;
 }
 
-// Scalar loads stand in for the gather instruction, which is no faster on AMD's processors.
+// Scalar loads stand in for the gather instruction, which is no faster on AMD's processors. Idle
+// lanes read what an active one does, which costs less than a branch for each.
 template <class C, long Stride, class I, int W>
-UNWARP_OUT_OF_LINE BasicLanes<C, W> gather(const Address<C, Stride, BasicLanes<I, W>>& address,
-                                           std::uint32_t mask) {
+UNWARP_LANE_OP void load_each(BasicLanes<C, W>& result,
+                              const Address<C, Stride, BasicLanes<I, W>>& address,
+                              Span<group_lanes> group) {
   using S = Stored<C>;
+  group.template for_each_part<C>([&](int part, int first, std::uint32_t bits) UNWARP_INLINED {
+    if (bits == low_bits(vector_lanes<S>)) {
+      const auto cell = [&](int lane) UNWARP_INLINED { return read<C>(address[first + lane]); };
+      result.parts[part] = make_vector<S>(cell);
+    } else if (bits == 0) {
+      result.parts[part] = Vector<S>{};
+    } else {
+      const auto cell = [&](int lane) UNWARP_INLINED {
+        return read<C>(address[first + lowest_bit(bits & (1u << lane) ? 1u << lane : bits)]);
+      };
+      result.parts[part] = blend(bits, 0, make_vector<S>(cell), Vector<S>{});
+    }
+  });
+}
+
+template <class C, long Stride, class I, int W>
+UNWARP_OUT_OF_LINE BasicLanes<C, W> load_anywhere(
+    const Address<C, Stride, BasicLanes<I, W>>& address, std::uint32_t mask) {
+  BasicLanes<C, W> result;
+  for (int start = 0; start < W; start += group_lanes)
+    load_each(result, address, group_at(start, mask));
+  return result;
+}
+
+// Looks for patterns first.
+template <class C, long Stride, class I, int W>
+UNWARP_OUT_OF_LINE BasicLanes<C, W> load_computed(
+    const Address<C, Stride, BasicLanes<I, W>>& address, std::uint32_t mask) {
   BasicLanes<C, W> result;
   if (group_lanes > 1 && load_regular(result, address, Span<W>{0, mask})) return result;
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);
-    if (load_regular(result, address, group)) continue;
-    group.template for_each_part<C>([&](int part, int first, std::uint32_t) UNWARP_INLINED {
-      const auto cell = [&](int lane) UNWARP_INLINED { return read<C>(address[first + lane]); };
-      result.parts[part] = group.is_full() ? make_vector<S>(cell) : Vector<S>{};
-    });
-    if (group.is_full()) continue;
-    for_each_bit(group.active << start,
-                 [&](int lane) UNWARP_INLINED { result.set(lane, read<C>(address[lane])); });
+    const bool is_loaded =
+        group.is_full()
+            ? load_regular(result, address, Span<group_lanes>{start, low_bits(group_lanes)})
+            : load_regular(result, address, group);
+    if (!is_loaded) load_each(result, address, group);
   }
   return result;
 }
@@ -149,10 +176,16 @@ UNWARP_LANE_OP bool store_regular(const BasicLanes<C, W>& value,
   return true;
 }
 
-// Goes up through the lanes, so that the highest wins a collision.
+// These two go up through the lanes, so that the highest wins a collision.
 template <class C, long Stride, class I, int W>
-UNWARP_OUT_OF_LINE void scatter(const Address<C, Stride, BasicLanes<I, W>>& address,
-                                const BasicLanes<C, W>& value, std::uint32_t mask) {
+UNWARP_OUT_OF_LINE void store_anywhere(const Address<C, Stride, BasicLanes<I, W>>& address,
+                                       const BasicLanes<C, W>& value, std::uint32_t mask) {
+  for_each_bit(mask, [&](int lane) UNWARP_INLINED { write(address[lane], value[lane]); });
+}
+
+template <class C, long Stride, class I, int W>
+UNWARP_OUT_OF_LINE void store_computed(const Address<C, Stride, BasicLanes<I, W>>& address,
+                                       const BasicLanes<C, W>& value, std::uint32_t mask) {
   if (group_lanes > 1 && store_regular(value, address, Span<W>{0, mask})) return;
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);
@@ -166,6 +199,34 @@ UNWARP_OUT_OF_LINE void scatter(const Address<C, Stride, BasicLanes<I, W>>& addr
       for_each_bit(group.active, store_lane);
     }
   }
+}
+
+// Whether the whole gang's addresses are one run. It works in registers, to be inlined.
+template <class C, long Stride, class I, int W>
+UNWARP_LANE_OP bool is_whole_run(const Address<C, Stride, BasicLanes<I, W>>& address) {
+  if constexpr (Stride == sizeof(C)) {
+    using Bits = Unsigned<I>;
+    const auto index = relabel<Bits>(address.index);
+    const Bits first = element(index.parts[0], 0);
+    Vector<Bits> strays{};
+    repeat<BasicLanes<I, W>::part_count>([&](int part) UNWARP_INLINED {
+      strays |= index.parts[part] ^ (lane_numbers<Bits>(part) + first);
+    });
+    return condition_bits<Bits>(strays == 0) == low_bits(vector_lanes<Bits>) &&
+           has_room(static_cast<I>(first), W - 1);
+  } else {
+    return false;
+  }
+}
+
+template <class C, long Stride, class I, int W>
+UNWARP_LANE_OP C* start_of(const Address<C, Stride, BasicLanes<I, W>>& address) {
+  return address.base + element(address.index.parts[0], 0);
+}
+
+template <class C, long Stride, class I, int W>
+UNWARP_LANE_OP auto spilled(const Address<C, Stride, BasicLanes<I, W>>& address) {
+  return strided<Stride>(address.base, address.index);
 }
 
 // Whether a ramp addresses one run of memory from `lane` on. Earlier lanes may have wrapped.

@@ -64,11 +64,27 @@ UNWARP_LANE_OP void store_whole(C* start, const BasicLanes<C, W>& value) {
   });
 }
 
+// Narrow cells that lie a word apart, as the channels of pixels do. Nothing is read before the
+// first or after the last.
+template <class C, int W>
+UNWARP_LANE_OP BasicLanes<C, W> load_from_words(const C* start) {
+  constexpr int spare_bytes = 4 - sizeof(C), spare_bits = 8 * spare_bytes;
+  return from_parts<BasicLanes<C, W>>([&](int part) UNWARP_INLINED {
+    const char* at = reinterpret_cast<const char*>(start) + part * sizeof(Words);
+    const Words high = part == 0 ? read<Words>(at) << spare_bits : read<Words>(at - spare_bytes);
+    return reinterpret<Vector<Stored<C>>>(high) >> spare_bits;
+  });
+}
+
 template <class C, int W>
 UNWARP_LANE_OP BasicLanes<C, W> load_cells(const BasicStepped<C*, W>& at, BasicMask<W> mask) {
   if (!UNWARP_LIKELY(mask.is_full() && at.is_even()))
     return detached(load_stepped<C, W>(at.origin, at.scale, at.first, at.step, mask.bits));
   if (at.distance() == sizeof(C)) return load_whole<C, W>(at[0]);
+  if constexpr (sizeof(C) < 4 && group_lanes > 1 && W > group_lanes) {
+    if (UNWARP_IS_CONSTANT(at.distance()) && at.distance() == 4)
+      return load_from_words<C, W>(at[0]);
+  }
   return detached(load_apart<C, W>(cast<std::uintptr_t>(at[0]), at.distance()));
 }
 
@@ -89,7 +105,8 @@ UNWARP_LANE_OP BasicLanes<C, W> load_cells(const Address<C, Stride, Index>& addr
       return load_whole<C, W>(address.base + address.index.first);
     return detached(load_partly(address.base, address.index, mask.bits));
   } else {
-    return detached(gather(address, mask.bits));
+    if (mask.is_full() && is_whole_run(address)) return load_whole<C, W>(start_of(address));
+    return detached(load_computed(spilled(address), mask.bits));
   }
 }
 
@@ -97,7 +114,8 @@ template <class C, long Stride, class Index, int W>
 UNWARP_LANE_OP void store_cells(const Address<C, Stride, Index>& address,
                                 const BasicLanes<C, W>& value, BasicMask<W> mask) {
   if constexpr (!is_ramp<Index>) {
-    scatter(address, detached(value), mask.bits);
+    if (mask.is_full() && is_whole_run(address)) return store_whole(start_of(address), value);
+    store_computed(spilled(address), detached(value), mask.bits);
   } else if (UNWARP_LIKELY(mask.is_full() && is_run_from(address.index, 0))) {
     store_whole(address.base + address.index.first, value);
   } else {
@@ -105,30 +123,88 @@ UNWARP_LANE_OP void store_cells(const Address<C, Stride, Index>& address,
   }
 }
 
+template <class T, class C, int W>
+UNWARP_LANE_OP BasicLanes<T, W> from_cells(const BasicLanes<C, W>& cells) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return cast<bool>(cells);
+  } else {
+    return relabel<T>(cells);
+  }
+}
+
+template <class T, int W>
+UNWARP_LANE_OP BasicLanes<Cell<T>, W> to_cells(const BasicLanes<T, W>& value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return cast<Cell<T>>(value);
+  } else {
+    return relabel<Cell<T>>(value);
+  }
+}
+
+template <class X>
+UNWARP_LANE_OP auto cells_of(const X& address) {
+  return cells_at<Cell<Pointee<X>>>(address);
+}
+
+template <class X>
+inline constexpr bool has_any_index = false;
+
+template <class C, long Stride, class I, int W>
+inline constexpr bool has_any_index<Address<C, Stride, BasicLanes<I, W>>> = true;
+
 }  // namespace detail
 
 // `address` is an Address, or pointers.
 template <class X, int W, detail::Require<!detail::is_scalar<X>> = 0>
 UNWARP_LANE_OP BasicLanes<detail::Pointee<X>, W> load(const X& address, BasicMask<W> mask) {
-  using T = detail::Pointee<X>;
-  const auto cells = detail::load_cells(detail::cells_at<detail::Cell<T>>(address), mask);
-  if constexpr (std::is_same_v<T, bool>) {
-    return cast<bool>(cells);
-  } else {
-    return detail::relabel<T>(cells);
-  }
+  return detail::from_cells<detail::Pointee<X>>(
+      detail::load_cells(detail::cells_of(address), mask));
 }
 
 template <class X, int W, detail::Require<!detail::is_scalar<X>> = 0>
 UNWARP_LANE_OP void store(const X& address,
                           const detail::Given<BasicLanes<detail::Pointee<X>, W>>& value,
                           BasicMask<W> mask) {
-  using T = detail::Pointee<X>;
-  using C = detail::Cell<T>;
-  if constexpr (std::is_same_v<T, bool>) {
-    detail::store_cells(detail::cells_at<C>(address), cast<C>(value), mask);
+  detail::store_cells(detail::cells_of(address), detail::to_cells(value), mask);
+}
+
+// A load and a store that spend no time looking for a pattern in their addresses.
+template <class X, int W>
+UNWARP_LANE_OP BasicLanes<detail::Pointee<X>, W> gather(const X& address, BasicMask<W> mask) {
+  using namespace detail;
+  if constexpr (has_any_index<decltype(cells_of(address))>) {
+    return from_cells<Pointee<X>>(detached(load_anywhere(cells_of(address), mask.bits)));
   } else {
-    detail::store_cells(detail::cells_at<C>(address), detail::relabel<C>(value), mask);
+    return load(address, mask);
+  }
+}
+
+template <class X, int W>
+UNWARP_LANE_OP void scatter(const X& address,
+                            const detail::Given<BasicLanes<detail::Pointee<X>, W>>& value,
+                            BasicMask<W> mask) {
+  using namespace detail;
+  if constexpr (has_any_index<decltype(cells_of(address))>) {
+    store_anywhere(cells_of(address), detached(to_cells(value)), mask.bits);
+  } else {
+    store(address, value, mask);
+  }
+}
+
+// From a block's shared memory, by a ramp and with some lane active. The idle lanes read too, since
+// what lies that close to shared memory is always the program's; they get any value.
+template <class T, class I, int W>
+UNWARP_LANE_OP BasicLanes<T, W> load_shared(const Address<T, sizeof(T), BasicRamp<I, W>>& address,
+                                            BasicMask<W> mask) {
+  using namespace detail;
+  using C = Cell<T>;
+  if constexpr (may_read_past_objects) {
+    const auto distance =
+        static_cast<std::uintptr_t>(static_cast<std::int32_t>(address.index.first)) * sizeof(C);
+    const C* start = cast<const C*>(cast<std::uintptr_t>(address.base) + distance);
+    return from_cells<T>(load_whole<C, W>(start));
+  } else {
+    return load(address, mask);
   }
 }
 

@@ -42,7 +42,7 @@ UNWARP_OUT_OF_LINE BasicLanes<C, W> load_stepped(std::uint64_t origin, std::uint
                                                  std::uint32_t mask) {
   const BasicStepped<C*, W> address(origin, scale, first, step);
   if (!address.is_even() || address.distance() != sizeof(C))
-    return gather(as_any_address(address), mask);
+    return load_anywhere(as_any_address(address), mask);
   BasicLanes<C, W> result;
   load_run(result, Span<W>{0, mask}, cast<std::uintptr_t>(address[0]));
   return result;

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from unwarp.analysis.accesses import Accesses
 from unwarp.analysis.uniformity import Shape, Uniformity
 from unwarp.analysis.usage import find_usage
 from unwarp.ir import build, walk
@@ -54,6 +55,7 @@ class Layout:
 
 
 ROWS = Layout("rows", {"x": Shape.RAMP, "y": Shape.GANG, "z": Shape.GANG})
+THREADS = Layout("threads", dict.fromkeys("xyz", Shape.GANG))  # Gangs of one.
 WARPS = Layout("warps", dict.fromkeys("xyz", Shape.LANES))
 
 
@@ -63,7 +65,9 @@ def static_variables(body: Body, storage: Storage) -> list[Symbol]:
 
 def run_in_gangs(kernel: Kernel, facts: Uniformity, layout: Layout, clones: Clones) -> Function:
     """The function takes the block, and then the kernel's parameters."""
-    return _BlockLowering(kernel, Values(facts, clones.get), layout).function()
+    return _BlockLowering(
+        kernel, Values(facts, clones.get, Accesses(kernel.body, facts)), layout
+    ).function()
 
 
 def unless_whole_warps(usual: Function, otherwise: Function) -> Function:

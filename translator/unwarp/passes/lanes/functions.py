@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from unwarp.analysis.accesses import Accesses
 from unwarp.analysis.uniformity import Shape, find_uniformity
 from unwarp.ir import build
 from unwarp.ir.nodes import Body, Declare, Function, Label, Return, Var
@@ -29,7 +30,7 @@ class Clones:
         body = simplify(_returning_once(function) if any(varying) else function.body)
         shapes = [Shape.LANES if varies else Shape.GANG for varies in varying]
         facts = find_uniformity(body, {}, dict(zip(function.parameters, shapes, strict=True)))
-        values = Values(facts, self.get)
+        values = Values(facts, self.get, Accesses(body, facts))
         clone = replace(function, parameters=tuple(map(values.symbol, function.parameters)))
         self._clones[function, varying] = clone
         if any(varying):

@@ -83,6 +83,8 @@ class Masks:
                 yield self._assign(Var(symbol), value, stmt.span)
             case Declare(symbol, value):
                 yield Declare(values.symbol(symbol), value and values.lower(value), stmt.span)
+            case Assign(place, value) if stmt in self._facts.unblended:
+                yield values.assign(place, value, stmt.span, may_overwrite=True)
             case Assign(place, value):
                 yield self._assign(place, value, stmt.span)
             case Evaluate() | Return() | Comment():

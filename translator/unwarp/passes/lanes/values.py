@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from unwarp.analysis.accesses import Accesses, Pattern
 from unwarp.analysis.uniformity import Shape, Uniformity, of_operation
 from unwarp.ir import build, walk
 from unwarp.ir.constants import constant_value
@@ -54,6 +55,7 @@ _LANEWISE_OPERATORS = {"&&": "&", "||": "|"}
 BUILTINS = {
     name: Symbol(name, library.AUTO) for name in ("threadIdx", "blockIdx", "blockDim", "gridDim")
 }
+_SHARED = (Storage.SHARED, Storage.DYNAMIC_SHARED)
 _AXES = {axis: Field(axis, VOID) for axis in "xyz"}
 
 Cloner = Callable[[Function, tuple[bool, ...]], Function]
@@ -62,7 +64,8 @@ Cloner = Callable[[Function, tuple[bool, ...]], Function]
 class Values:
     """`mask` holds the active lanes. It is None between phases and in uniform functions."""
 
-    def __init__(self, facts: Uniformity, clone: Cloner) -> None:
+    def __init__(self, facts: Uniformity, clone: Cloner, accesses: Accesses) -> None:
+        self._accesses = accesses
         self.facts = facts
         self.mask: Expr | None = None
         self._clone = clone
@@ -137,7 +140,8 @@ class Values:
         if address.is_uniform and not library.is_varying(lowered):
             return Assign(address.base, lowered, span)
         operand = self._addresses.as_operand(address, place.type)
-        return Evaluate(library.call("store", operand, lowered, self._active), span)
+        name = "scatter" if self._accesses.pattern(place) is Pattern.INDIRECT else "store"
+        return Evaluate(library.call(name, operand, lowered, self._active), span)
 
     def _load(self, place: Expr) -> Expr:
         root = walk.root_symbol(place)
@@ -152,7 +156,11 @@ class Values:
         if address.is_uniform:
             return address.base
         operand = self._addresses.as_operand(address, place.type)
-        return library.call("load", operand, self._active, result=result)
+        pattern = self._accesses.pattern(place)
+        if pattern is Pattern.CONTIGUOUS and root is not None and root.storage in _SHARED:
+            return library.call("load_shared", operand, self._active, result=result)
+        name = "gather" if pattern is Pattern.INDIRECT else "load"
+        return library.call(name, operand, self._active, result=result)
 
     def _is_in_lanes(self, symbol: Symbol) -> bool:
         is_local = symbol.storage is Storage.LOCAL and symbol not in self.facts.in_memory
@@ -235,6 +243,8 @@ class Values:
         name = f"::{callee.name}"
         if callee.role is Role.PURE and (whole_gang := vector_form(call, arguments, self.mask)):
             return whole_gang
+        if self.facts.has_one_lane:
+            return replace(call, arguments=tuple(map(self.lower, call.arguments)))
         signature, how = Library(callee.signature), "each_lane"
         if callee.role is Role.ATOMIC:
             operation = callee.name.partition("_")[0]
@@ -257,7 +267,7 @@ def _points_to_shared(pointer: Expr) -> bool:
     while walk.is_part(place):
         place = walk.operands(place)[0]
     if isinstance(place, Var):
-        return place.symbol.storage in (Storage.SHARED, Storage.DYNAMIC_SHARED)
+        return place.symbol.storage in _SHARED
     return _points_to_shared(walk.operands(place)[0])
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from unwarp.analysis.lockstep import find_spin_wait, needs_warps, uses_rows
+from unwarp.analysis.lockstep import find_spin_wait
 from unwarp.analysis.uniformity import find_uniformity
 from unwarp.ir import walk
-from unwarp.ir.nodes import Body, Function, Kernel, Phase, Storage, Symbol
+from unwarp.ir.nodes import Function, Kernel, Phase, Storage, Symbol
 from unwarp.ir.types import size_of
 from unwarp.ir.unit import Fallback
 from unwarp.ir.verify import Stage, verify
@@ -26,9 +26,8 @@ from unwarp.passes.phases import form_phases
 from unwarp.passes.recompute import recompute_cheap_values
 from unwarp.passes.simplify import simplify_kernel
 from unwarp.passes.tidy_control import tidy_control
+from unwarp.targets.cpu.planning import ROW_WIDTH, WARP_WIDTH, Plan, plan_kernel
 
-WARP_WIDTH = 32
-ROW_WIDTH = 16  # Blocks with rows are most often 16 threads across.
 _ANY_SHAPE = "// For the rare blocks whose rows are not whole warps. The usual version follows."
 _MOST_THREADS = 1024
 _MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
@@ -38,7 +37,7 @@ _MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 class CpuKernel:
     function: Function
     any_shape: Function | None  # What it calls for blocks whose rows are not whole warps.
-    width: int
+    plan: Plan
     parameter_count: int
     variables: tuple[Symbol, ...]  # The global ones, which follow the parameters.
     static_shared_bytes: int
@@ -60,27 +59,25 @@ class Lowering:
             return Fallback("a loop that waits for another thread", loop.span)
         variables = tuple(static_variables(kernel.body, Storage.GLOBAL))
         whole = replace(kernel, parameters=(*kernel.parameters, *variables))
-        # A kernel that cannot tell which threads share a warp may be cut up as suits the CPU.
-        has_warps = needs_warps(kernel.body)
-        width = WARP_WIDTH if has_warps else _row_width(kernel.body)
-        aligned, _ = align_gangs(kernel.body, width, has_whole_warps=has_warps)
-        function, phases = self._in_gangs(replace(whole, body=aligned), ROWS, width)
+        plan = plan_kernel(kernel.body)
+        body = kernel.body
+        if plan.layout is ROWS and plan.joining is None:
+            body, _ = align_gangs(body, plan.width, has_whole_warps=plan.has_warps)
+        function, phases = self._in_gangs(replace(whole, body=body), plan.layout, plan.width)
         any_shape = None
-        if has_warps:
-            general = replace(whole, comments=(_ANY_SHAPE,))
-            any_shape, _ = self._in_gangs(general, WARPS, width)
+        if plan.has_warps:
+            any_shape, _ = self._in_gangs(replace(whole, comments=(_ANY_SHAPE,)), WARPS, plan.width)
             function = unless_whole_warps(function, any_shape)
 
-        gangs = "warps in lockstep" if has_warps else f"{width} SIMD lanes"
         return CpuKernel(
             function,
             any_shape,
-            width,
+            plan,
             len(kernel.parameters),
             variables,
             sum(size_of(symbol.type) for symbol in static_variables(kernel.body, Storage.SHARED)),
             min(kernel.max_threads or _MOST_THREADS, _MOST_THREADS),
-            gangs + (f", {phases} phases" if phases > 1 else ""),
+            plan.description + (f", {phases} phases" if phases > 1 else ""),
         )
 
     def _in_gangs(self, kernel: Kernel, layout: Layout, width: int) -> tuple[Function, int]:
@@ -95,11 +92,3 @@ class Lowering:
         function = run_in_gangs(replace(kernel, body=body), facts, layout, self.clones[width])
         verify(function.body, Stage.DEVICE, function.parameters)
         return function, sum(isinstance(stmt, Phase) for stmt in walk.statements(body))
-
-
-def _row_width(body: Body) -> int:
-    if uses_rows(body):
-        return ROW_WIDTH
-    # Some kernels make rows of their own, by dividing threadIdx.x.
-    narrow, wide = (align_gangs(body, w, has_whole_warps=False)[1] for w in (ROW_WIDTH, WARP_WIDTH))
-    return ROW_WIDTH if narrow > wide else WARP_WIDTH

@@ -42,7 +42,7 @@ def write_module(
 
     sections, descriptors = [], []
     for width, clones in lowering.clones.items():
-        own = [(name, kernel) for name, kernel in kernels if kernel.width == width]
+        own = [(name, kernel) for name, kernel in kernels if kernel.plan.width == width]
         if not own:
             continue
         out = Writer(line_directives=line_directives)

@@ -1,0 +1,58 @@
+#include "blocks.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "grid.hpp"
+#include "limits.hpp"
+#include "thread_pool.hpp"
+#include "unwarp/launch.h"
+
+namespace unwarp::runtime {
+namespace {
+
+constexpr unsigned rows_per_thread = 8;  // Fewer would not balance.
+
+// A row is as many neighbouring blocks as run in one call.
+struct Job {
+  const unwarp_launch& launch;
+  const unwarp_kernel& kernel;
+  unsigned blocks_per_row;
+  unwarp_dim3 rows;
+};
+
+unsigned blocks_per_row(const unwarp_launch& launch, unwarp_joining joining) {
+  const unsigned width = launch.block.x;
+  // In a larger grid an index may overflow, and would do so in other places.
+  const bool is_small = launch.grid.x < 1u << 23 && uint64_t{launch.grid.x} * width < 1u << 31;
+  if (!joining.threads || (joining.width && joining.width != width) || !is_small) return 1;
+  const uint64_t affordable = volume(launch.grid) / (rows_per_thread * pool_size());
+  const unsigned wanted = std::min<uint64_t>(joining.threads / width, affordable);
+  const unsigned for_whole_gangs = warp_size / std::gcd(width, warp_size);
+  if (for_whole_gangs * width > max_block_threads || for_whole_gangs > 2 + affordable)
+    return std::max(wanted, 1u);
+  return std::max(wanted / for_whole_gangs, 1u) * for_whole_gangs;
+}
+
+void run_rows(const void* context, uint64_t first, uint64_t end) {
+  const Job& job = *static_cast<const Job*>(context);
+  const unwarp_launch& launch = job.launch;
+  unwarp_block block = {{}, launch.block, launch.grid, unwarp_dynamic_shared(), 0};
+  unwarp_dim3 row = index_at(first, job.rows);
+  for (uint64_t rank = first; rank < end; ++rank, advance(row, job.rows)) {
+    block.index = {row.x * job.blocks_per_row, row.y, row.z};
+    block.joined = std::min(job.blocks_per_row, launch.grid.x - block.index.x) - 1;
+    job.kernel.run_block(&block, launch.arguments);
+  }
+}
+
+}  // namespace
+
+void run_blocks(const unwarp_launch* launch, const unwarp_kernel* kernel) {
+  const unsigned joined = blocks_per_row(*launch, kernel->joining);
+  const unwarp_dim3 grid = launch->grid;
+  const Job job = {*launch, *kernel, joined, {(grid.x - 1) / joined + 1, grid.y, grid.z}};
+  spread(volume(job.rows), pool_size(), run_rows, &job);
+}
+
+}  // namespace unwarp::runtime

@@ -1,0 +1,88 @@
+"""How the addresses of a memory access lie across a gang."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from unwarp.analysis.uniformity import Shape, Uniformity
+from unwarp.analysis.usage import written_symbol
+from unwarp.ir import walk
+from unwarp.ir.nodes import (
+    AddressOf,
+    Assign,
+    Body,
+    Call,
+    Declare,
+    Expr,
+    Index,
+    Member,
+    Role,
+    Stmt,
+    Storage,
+    Symbol,
+    Var,
+)
+
+
+class Pattern(Enum):
+    REGISTER = auto()  # A local that no lane indexes in its own way. It is not in memory.
+    UNIFORM = auto()
+    CONTIGUOUS = auto()
+    STEPPED = auto()  # Evenly spaced, and perhaps contiguous.
+    COMPUTED = auto()  # From the thread's index, as by a clamp or a remainder. Often contiguous.
+    INDIRECT = auto()  # From what the lanes have read.
+    OWN_ELEMENT = auto()  # Of a local array, at an index that varies.
+
+
+class Accesses:
+    def __init__(self, body: Body, facts: Uniformity) -> None:
+        self._facts = facts
+        self._from_data: set[Symbol] = set()
+        pending = [s for s in walk.statements(body) if isinstance(s, Assign | Declare) and s.value]
+        while found := {s for s in pending if s.value and self.depends_on_data(s.value)}:
+            self._from_data.update(filter(None, map(written_symbol, found)))
+            self._from_data.update(filter(None, map(walk.declared_symbol, found)))
+            pending = [stmt for stmt in pending if stmt not in found]
+
+    def depends_on_data(self, expr: Expr) -> bool:
+        """Whether it differs between lanes by what they have read from memory."""
+        match expr:
+            case Var() | Index() | Member():
+                if self._is_in_registers(expr):
+                    is_data = walk.root_symbol(expr) in self._from_data
+                    return is_data or any(map(self.depends_on_data, walk.address_operands(expr)))
+                return self._facts.of_address(expr).is_varying
+            case AddressOf(place):
+                return any(map(self.depends_on_data, walk.address_operands(place)))
+            case Call(role=Role.ATOMIC):
+                return True
+        return any(map(self.depends_on_data, walk.operands(expr)))
+
+    def pattern(self, place: Expr) -> Pattern:
+        shape = self._facts.of_address(place)
+        if self._is_in_registers(place):
+            return Pattern.OWN_ELEMENT if shape.is_varying else Pattern.REGISTER
+        if shape is Shape.LANES:
+            is_indirect = any(map(self.depends_on_data, walk.address_operands(place)))
+            return Pattern.INDIRECT if is_indirect else Pattern.COMPUTED
+        if not shape.is_varying:
+            return Pattern.UNIFORM
+        is_ramp = isinstance(place, Index) and self._facts.of(place.index) is Shape.RAMP
+        return Pattern.CONTIGUOUS if is_ramp else Pattern.STEPPED
+
+    def _is_in_registers(self, place: Expr) -> bool:
+        root = walk.root_symbol(place)
+        is_local = root is not None and root.storage is Storage.LOCAL
+        return is_local and root not in self._facts.in_memory
+
+
+def evaluated(stmt: Stmt) -> Iterator[Expr]:
+    """The statement's operations and the places that it reads or writes, but not their parts."""
+    pending = walk.expressions(stmt)
+    while pending:
+        yield (expr := pending.pop())
+        if isinstance(expr, AddressOf):
+            pending += walk.address_operands(expr.place)
+        elif isinstance(expr, Var | Index | Member):
+            pending += walk.address_operands(expr)
+        else:
+            pending += walk.operands(expr)
