@@ -27,9 +27,10 @@ unsigned blocks_per_row(const unwarp_launch& launch, unwarp_joining joining) {
   const bool is_small = launch.grid.x < 1u << 23 && uint64_t{launch.grid.x} * width < 1u << 31;
   if (!joining.threads || (joining.width && joining.width != width) || !is_small) return 1;
   const uint64_t affordable = volume(launch.grid) / (rows_per_thread * pool_size());
-  const unsigned wanted = std::min<uint64_t>(joining.threads / width, affordable);
+  const unsigned wanted =
+      std::min<uint64_t>(std::min(joining.threads, UNWARP_LONGEST_ROW) / width, affordable);
   const unsigned for_whole_gangs = warp_size / std::gcd(width, warp_size);
-  if (for_whole_gangs * width > max_block_threads || for_whole_gangs > 2 + affordable)
+  if (for_whole_gangs * width > UNWARP_LONGEST_ROW || for_whole_gangs > 2 + affordable)
     return std::max(wanted, 1u);
   return std::max(wanted / for_whole_gangs, 1u) * for_whole_gangs;
 }

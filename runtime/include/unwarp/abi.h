@@ -21,6 +21,8 @@ typedef struct unwarp_block {
   unsigned joined;      /* how many more blocks along x run with it: see unwarp_joining */
 } unwarp_block;
 
+#define UNWARP_LONGEST_ROW 16384u /* threads, in blocks that are joined */
+
 /* A kernel that knows threadIdx.x and blockIdx.x only through its global index may run neighbouring
    blocks as one row, with threadIdx.x counting on through them. */
 typedef struct unwarp_joining {

@@ -19,6 +19,7 @@
 #include "lanes/control.hpp"
 #include "lanes/describe.hpp"
 #include "lanes/division.hpp"
+#include "lanes/fields.hpp"
 #include "lanes/gangs.hpp"
 #include "lanes/locals.hpp"
 #include "lanes/math.hpp"

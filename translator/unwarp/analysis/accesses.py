@@ -69,6 +69,13 @@ class Accesses:
         is_ramp = isinstance(place, Index) and self._facts.of(place.index) is Shape.RAMP
         return Pattern.CONTIGUOUS if is_ramp else Pattern.STEPPED
 
+    def is_private(self, place: Expr) -> bool:
+        """Whether no store through a pointer can change it."""
+        root = walk.root_symbol(place)
+        return self._is_in_registers(place) or (
+            root is not None and root.storage is Storage.ARGUMENT
+        )
+
     def _is_in_registers(self, place: Expr) -> bool:
         root = walk.root_symbol(place)
         is_local = root is not None and root.storage is Storage.LOCAL

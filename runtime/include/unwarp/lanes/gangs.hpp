@@ -1,4 +1,4 @@
-// The ways of cutting a block, whose rows have at most 1,024 threads, into gangs.
+// The ways of cutting a block into gangs.
 #ifndef UNWARP_LANES_GANGS_HPP
 #define UNWARP_LANES_GANGS_HPP
 
@@ -67,7 +67,7 @@ class Rows {
 
   UNWARP_LANE_OP Gang<W, Thread> operator*() const {
     // The remainder changes nothing, but shows the compiler that indexing by x cannot wrap.
-    return {number_, detail::first_lanes<W>(size_x_ - x_), {{x_ % 1024}, y_, z_}};
+    return {number_, detail::first_lanes<W>(size_x_ - x_), {{x_ % UNWARP_LONGEST_ROW}, y_, z_}};
   }
 
   UNWARP_LANE_OP void operator++() {

@@ -82,8 +82,7 @@ UNWARP_LANE_OP BasicLanes<C, W> load_cells(const BasicStepped<C*, W>& at, BasicM
     return detached(load_stepped<C, W>(at.origin, at.scale, at.first, at.step, mask.bits));
   if (at.distance() == sizeof(C)) return load_whole<C, W>(at[0]);
   if constexpr (sizeof(C) < 4 && group_lanes > 1 && W > group_lanes) {
-    if (UNWARP_IS_CONSTANT(at.distance()) && at.distance() == 4)
-      return load_from_words<C, W>(at[0]);
+    if (at.distance() == 4) return load_from_words<C, W>(at[0]);
   }
   return detached(load_apart<C, W>(cast<std::uintptr_t>(at[0]), at.distance()));
 }

@@ -61,6 +61,13 @@ UNWARP_LANE_OP I32 convert(F32 x, Tag<std::int32_t>) {
   return (I32(_mm256_cvttps_epi32(x)) ^ (x >= 0x1p31f)) & (x == x);
 }
 
+UNWARP_LANE_OP U32 convert(F32 x, Tag<std::uint32_t>) {
+  x = _mm256_max_ps(x, F32{});  // NaN too
+  __asm__("" : "+x"(x));
+  const I32 low = I32(_mm256_cvttps_epi32(x)), high = I32(_mm256_cvttps_epi32(x - 0x1p31f));
+  return U32(low | (high & low >> 31) | (x >= 0x1p32f));
+}
+
 template <class V>
 UNWARP_LANE_OP __m128i half_of(V x, int half) {
   return half ? _mm256_extracti128_si256(__m256i(x), 1) : _mm256_castsi256_si128(__m256i(x));

@@ -18,6 +18,7 @@ from unwarp.ir.nodes import (
     Body,
     Call,
     Comment,
+    Const,
     Declare,
     Evaluate,
     Expr,
@@ -38,6 +39,7 @@ from unwarp.ir.nodes import (
 )
 from unwarp.ir.types import INT, Library
 from unwarp.passes.lanes import library
+from unwarp.passes.lanes.fields import loads_together, stores_together
 from unwarp.passes.lanes.library import AUTO, MASK, any_lane
 from unwarp.passes.lanes.values import Values
 from unwarp.passes.tidy_control import is_counted_loop
@@ -73,7 +75,25 @@ class Masks:
             return self.lower(body)
 
     def lower(self, body: Body) -> Body:
-        return tuple(new for stmt in body for new in self.statement(stmt))
+        values, lowered, position = self._values, list[Stmt](), 0
+        loaded: dict[Expr, tuple[Expr, int]] = {}  # And up to which statement each holds.
+        while position < len(body):
+            span = body[position].span
+            if stores := stores_together(body, position, values.accesses):
+                lowered.append(Evaluate(values.store_fields(stores), span))
+                position += len(stores)
+                continue
+            loaded = {place: read for place, read in loaded.items() if read[1] > position}
+            for places, end in list(loads_together(body, position, values.accesses, loaded)):
+                fields = Var(build.temporary("fields", AUTO))
+                lowered.append(Declare(fields.symbol, values.load_fields(places), span))
+                for number, place in enumerate(places):
+                    own = Index(fields, Const(number, INT), library.lanes_of(place.type))
+                    loaded[place] = own, end
+            values.loaded = {place: value for place, (value, _) in loaded.items()}
+            lowered += self.statement(body[position])
+            values.loaded, position = {}, position + 1
+        return tuple(lowered)
 
     def statement(self, stmt: Stmt) -> Iterator[Stmt]:
         values = self._values

@@ -1,6 +1,6 @@
 """Lowers expressions and assignments to operations on a gang's values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from unwarp.analysis.accesses import Accesses, Pattern
@@ -65,7 +65,8 @@ class Values:
     """`mask` holds the active lanes. It is None between phases and in uniform functions."""
 
     def __init__(self, facts: Uniformity, clone: Cloner, accesses: Accesses) -> None:
-        self._accesses = accesses
+        self.accesses = accesses
+        self.loaded: dict[Expr, Expr] = {}  # Places that were read along with their neighbours.
         self.facts = facts
         self.mask: Expr | None = None
         self._clone = clone
@@ -140,10 +141,21 @@ class Values:
         if address.is_uniform and not library.is_varying(lowered):
             return Assign(address.base, lowered, span)
         operand = self._addresses.as_operand(address, place.type)
-        name = "scatter" if self._accesses.pattern(place) is Pattern.INDIRECT else "store"
+        name = "scatter" if self.accesses.pattern(place) is Pattern.INDIRECT else "store"
         return Evaluate(library.call(name, operand, lowered, self._active), span)
 
+    def load_fields(self, places: Sequence[Expr]) -> Expr:
+        first = self._operand(build.address_of(places[0]))
+        return library.call("load_fields", first, self._active, result=library.AUTO, of=len(places))
+
+    def store_fields(self, stores: Sequence[Assign]) -> Expr:
+        first = self._operand(build.address_of(stores[0].place))
+        values = (self.lower(store.value) for store in stores)
+        return library.call("store_fields", first, self._active, *values)
+
     def _load(self, place: Expr) -> Expr:
+        if self.loaded and place in self.loaded:
+            return self.loaded[place]
         root = walk.root_symbol(place)
         result = library.lanes_of(place.type)
         if root is not None and self._is_in_lanes(root):
@@ -156,7 +168,7 @@ class Values:
         if address.is_uniform:
             return address.base
         operand = self._addresses.as_operand(address, place.type)
-        pattern = self._accesses.pattern(place)
+        pattern = self.accesses.pattern(place)
         if pattern is Pattern.CONTIGUOUS and root is not None and root.storage in _SHARED:
             return library.call("load_shared", operand, self._active, result=result)
         name = "gather" if pattern is Pattern.INDIRECT else "load"

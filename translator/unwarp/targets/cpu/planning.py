@@ -30,7 +30,7 @@ from unwarp.passes.lanes.blocks import ROWS, THREADS, Layout
 
 WARP_WIDTH = 32
 ROW_WIDTH = 16  # Blocks with rows are most often 16 threads across.
-_LONG_ROW = 1024  # Threads. Rows this long let a streaming kernel read memory in order.
+_LONG_ROW = 16384  # Threads. Rows this long let a streaming kernel read memory in order.
 
 # Cycles for each thread: as one of the lanes, and by itself.
 _ACCESS_CYCLES = {
