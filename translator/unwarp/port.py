@@ -85,4 +85,5 @@ class Port:
     absent: tuple[Path, ...]  # Where a header was looked for and not found.
     interface: Interface = field(default_factory=Interface)
     reference: ReferenceText | None = None
+    remarks: tuple[Diagnostic, ...] = ()  # On what stays slow.
     originals: tuple[OriginalUnit, ...] = ()

@@ -75,6 +75,7 @@ def _add_own_flags(commands: Mapping[str, argparse.ArgumentParser]) -> None:
 
     add("port", "-o", "--output", metavar="DIR", help="where to write it (default: STEM-TARGET)")
     switch("port", "--force", "overwrite edited files, and files of others")
+    switch("port", "--no-remarks", "do not point out the lines that stay slow")
     add("record", "-o", "--output", metavar="FILE", required=True, help="the recording to write")
     add(
         "record",

@@ -44,7 +44,9 @@ def _dispatch(argv: Sequence[str]) -> int:
         case "port":
             from unwarp.cli.port import port_command
 
-            port_command(request, arguments.output, force=arguments.force)
+            port_command(
+                request, arguments.output, force=arguments.force, remarks=not arguments.no_remarks
+            )
             return 0
         case "check":
             from unwarp.cli.check import check_command

@@ -17,13 +17,13 @@ from unwarp.source.rendering import display_path, print_diagnostics, printable
 _WIDEST_ALIGNED_CELL = 40
 
 
-def port_command(request: Request, output: str | None, *, force: bool) -> None:
+def port_command(request: Request, output: str | None, *, force: bool, remarks: bool) -> None:
     options, settings = request.options, request.settings
     folder = absolute(Path.cwd(), output or f"{settings.name}-{options.target}")
     with progress_line() as progress:
         progress("Porting")
         port = translate(options, progress)
-    print_diagnostics(port.warnings)
+    print_diagnostics([*port.warnings, *port.remarks * remarks])
     inputs = [*port.inputs, *(source.path for source in options.sources)]
     write_tree(folder, tree_files(port, settings), inputs, force=force)
     print("\n".join(_summary(port, settings, folder)), flush=True)

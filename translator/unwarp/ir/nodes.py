@@ -299,6 +299,7 @@ class Barrier:
     span: Span
     count: Symbol | None = None
     predicate: Expr | None = None
+    is_ours: bool = False  # It is there for speed, and not in the source.
 
 
 @dataclass(frozen=True, slots=True, eq=False)

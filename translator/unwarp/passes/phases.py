@@ -36,6 +36,7 @@ from unwarp.ir.types import BOOL, INT
 from unwarp.passes.tidy_control import is_counted_loop
 from unwarp.source.files import Span
 
+_IN_TURNS = "// The gangs take each turn of this loop together, to go through memory in order."
 _DIVERGENT_BARRIER = (
     "error[barrier-divergence]: threads of one block wait at barriers in both arms of this branch"
 )
@@ -93,7 +94,9 @@ class _Builder:
                 if count is not None and predicate is not None:
                     self._tally(count, predicate, span)
                 self._close_phase()
-                self._for_block(Comment(f"// Barrier, line {span.line}", span))
+                self._for_block(
+                    Comment(_IN_TURNS if stmt.is_ours else f"// Barrier, line {span.line}", span)
+                )
             case Declare(symbol) | Assign(Var(symbol)) if facts.of(Var(symbol)) is Shape.BLOCK:
                 if symbol in self._mentioned:
                     self._close_phase()

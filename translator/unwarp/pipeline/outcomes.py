@@ -1,6 +1,7 @@
 """How each kernel was ported, and what the user is told of that."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from unwarp.ir.unit import Fallback, KernelInstance, Unit
 from unwarp.port import Options, PortedKernel, Source
@@ -49,6 +50,16 @@ def _fiber_warning(instance: KernelInstance, fallback: Fallback) -> Diagnostic:
         remedy = "do without that for the tuned path; fibers are slow, and do not saturate casts"
     message = f"'{instance.name}' needs a fiber for each thread, {cause}"
     return Diagnostic("fiber-fallback", message, remedy, fallback.span, Severity.WARNING)
+
+
+def remarks(ported: list[PortedUnit]) -> tuple[Diagnostic, ...]:
+    """Each kind once for a line, however many instances and accesses the line has."""
+    found: dict[tuple[Path, int, str], Diagnostic] = {}
+    for unit in ported:
+        for remark in (remark for kernel in unit.tuned.values() for remark in kernel.remarks):
+            assert remark.span is not None
+            found.setdefault((remark.span.path, remark.span.line, remark.code), remark)
+    return tuple(found[place] for place in sorted(found))
 
 
 def summaries(ported: list[PortedUnit]) -> tuple[PortedKernel, ...]:

@@ -10,7 +10,7 @@ from unwarp.pipeline.assembly import Assembly
 from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.isolation import PARSING, Progress, run_isolated, too_deep
-from unwarp.pipeline.outcomes import PortedUnit, fiber_warnings, summaries
+from unwarp.pipeline.outcomes import PortedUnit, fiber_warnings, remarks, summaries
 from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.reference import write_reference
 from unwarp.port import Options, OriginalUnit, Port, Source
@@ -63,6 +63,7 @@ def _translate(options: Options, progress: Progress) -> Port:
         tuple(inputs.absent),
         catalog.interface(surveys),
         reference,
+        remarks(ported),
         tuple(
             OriginalUnit(unit.source, unit.is_cuda, *original_names(catalog.entries(unit)))
             for unit in ported

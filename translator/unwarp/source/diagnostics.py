@@ -7,6 +7,7 @@ from unwarp.source.files import Span
 
 
 class Severity(Enum):
+    REMARK = "remark"
     WARNING = "warning"
     ERROR = "error"
 

@@ -12,7 +12,7 @@ from unwarp.source.reading import read_source
 
 _EXCERPT_WIDTH = 160
 _BOLD, _GREEN = "1", "1;32"
-_SEVERITY_STYLES = {Severity.ERROR: "1;31", Severity.WARNING: "1;35"}
+_SEVERITY_STYLES = {Severity.ERROR: "1;31", Severity.WARNING: "1;35", Severity.REMARK: "1;34"}
 
 
 def print_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:

@@ -9,12 +9,10 @@ from unwarp.ir.nodes import Function, Kernel, Phase, Storage, Symbol
 from unwarp.ir.types import size_of
 from unwarp.ir.unit import Fallback
 from unwarp.ir.verify import Stage, verify
-from unwarp.passes.align_gangs import align_gangs
 from unwarp.passes.carry import carry_across_phases
 from unwarp.passes.dead_code import remove_dead_code
 from unwarp.passes.inline import inlined_size
 from unwarp.passes.lanes.blocks import (
-    ROWS,
     WARPS,
     Layout,
     run_in_gangs,
@@ -26,7 +24,9 @@ from unwarp.passes.phases import form_phases
 from unwarp.passes.recompute import recompute_cheap_values
 from unwarp.passes.simplify import simplify_kernel
 from unwarp.passes.tidy_control import tidy_control
+from unwarp.source.diagnostics import Diagnostic
 from unwarp.targets.cpu.planning import ROW_WIDTH, WARP_WIDTH, Plan, plan_kernel
+from unwarp.targets.cpu.remarks import call_remarks
 
 _ANY_SHAPE = "// For the rare blocks whose rows are not whole warps. The usual version follows."
 _MOST_THREADS = 1024
@@ -43,6 +43,7 @@ class CpuKernel:
     static_shared_bytes: int
     max_threads: int
     method: str
+    remarks: tuple[Diagnostic, ...]
 
 
 class Lowering:
@@ -60,10 +61,7 @@ class Lowering:
         variables = tuple(static_variables(kernel.body, Storage.GLOBAL))
         whole = replace(kernel, parameters=(*kernel.parameters, *variables))
         plan = plan_kernel(kernel.body)
-        body = kernel.body
-        if plan.layout is ROWS and plan.joining is None:
-            body, _ = align_gangs(body, plan.width, has_whole_warps=plan.has_warps)
-        function, phases = self._in_gangs(replace(whole, body=body), plan.layout, plan.width)
+        function, phases = self._in_gangs(replace(whole, body=plan.body), plan.layout, plan.width)
         any_shape = None
         if plan.has_warps:
             any_shape, _ = self._in_gangs(replace(whole, comments=(_ANY_SHAPE,)), WARPS, plan.width)
@@ -78,6 +76,7 @@ class Lowering:
             sum(size_of(symbol.type) for symbol in static_variables(kernel.body, Storage.SHARED)),
             min(kernel.max_threads or _MOST_THREADS, _MOST_THREADS),
             plan.description + (f", {phases} phases" if phases > 1 else ""),
+            (*plan.remarks, *call_remarks(function)),
         )
 
     def _in_gangs(self, kernel: Kernel, layout: Layout, width: int) -> tuple[Function, int]:

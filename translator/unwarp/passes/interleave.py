@@ -1,0 +1,132 @@
+"""Lets a block's threads take turns in loops that leap through memory.
+
+for (i = index; i < n; i += threads_in_grid) a[i] = 0;   ->   for (...) { a[i] = 0; barrier; }
+
+Left to itself, a gang would touch a few bytes of every page before the next gang began. In turns,
+the block reads each stretch in order, which the hardware can prefetch. A barrier changes nothing
+for a kernel that has no race.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from unwarp.analysis.accesses import Accesses, Pattern, evaluated
+from unwarp.analysis.usage import written_symbol
+from unwarp.ir import walk
+from unwarp.ir.constants import constant_value
+from unwarp.ir.nodes import (
+    Assign,
+    Barrier,
+    Binary,
+    Body,
+    Builtin,
+    Declare,
+    Expr,
+    If,
+    Index,
+    Loop,
+    Scope,
+    Stmt,
+    Symbol,
+    Var,
+)
+from unwarp.ir.types import Pointer
+
+_FAR = 1024  # Elements.
+
+
+def interleave_threads(body: Body, accesses: Accesses) -> Body:
+    return _Interleaving(body, accesses).body(body)
+
+
+class _Interleaving:
+    def __init__(self, body: Body, accesses: Accesses) -> None:
+        self._accesses = accesses
+        self._values: dict[Symbol | None, list[Expr]] = defaultdict(list)
+        for stmt in walk.statements(body):
+            if isinstance(stmt, Assign | Declare) and stmt.value is not None:
+                self._values[written_symbol(stmt) or walk.declared_symbol(stmt)].append(stmt.value)
+        self._block_axes = _block_indices(list(walk.all_expressions(body)))
+
+    def body(self, body: Body) -> Body:
+        return tuple(map(self._statement, body))
+
+    def _statement(self, stmt: Stmt) -> Stmt:
+        # Threads could not wait in both arms of a branch.
+        if isinstance(stmt, Scope) or (isinstance(stmt, If) and not stmt.otherwise):
+            return walk.map_bodies(stmt, self.body)
+        if isinstance(stmt, Loop) and self._leaps(stmt):
+            return replace(stmt, body=(*stmt.body, Barrier(stmt.span, is_ours=True)))
+        return stmt
+
+    def _leaps(self, loop: Loop) -> bool:
+        inside = list(walk.statements([*loop.body, *loop.step]))
+        if any(isinstance(stmt, Loop | Barrier) for stmt in inside) or self._is_irregular(loop):
+            return False
+        changing = {
+            s for stmt in inside if isinstance(stmt, Assign) and (s := written_symbol(stmt))
+        }
+        steps = {
+            symbol: [
+                part
+                for stmt in inside
+                if written_symbol(stmt) is symbol
+                for part in walk.parts(stmt)
+            ]
+            for symbol in changing
+        }
+        places = (e for stmt in inside for e in evaluated(stmt) if isinstance(e, Index))
+        return any(self._streams(place, steps) for place in places)
+
+    def _is_irregular(self, loop: Loop) -> bool:
+        """With other ways out, the flags that threads would need cost more than is gained."""
+        has_jumps = any(walk.escaping_targets(stmt) for stmt in loop.body)
+        return has_jumps or self._accesses.depends_on_data(loop.condition)
+
+    def _streams(self, place: Index, steps: dict[Symbol, list[Expr]]) -> bool:
+        if not isinstance(place.base.type, Pointer):
+            return False
+        if self._accesses.pattern(place) not in (Pattern.CONTIGUOUS, Pattern.STEPPED):
+            return False
+        sources = self._sources(walk.address_operands(place))
+        if _block_indices(sources) != self._block_axes:
+            return False  # Other blocks read the same, so it is likely to be in the cache.
+        counters = [e.symbol for e in sources if isinstance(e, Var) and e.symbol in steps]
+        if any(self._mentions_grid(steps[counter]) for counter in counters):
+            return True
+        products = (e for e in sources if isinstance(e, Binary) and e.operator == "*")
+        return self._accesses.pattern(place) is Pattern.CONTIGUOUS and any(
+            self._scales(product, set(counters)) for product in products
+        )
+
+    def _mentions_grid(self, parts: list[Expr]) -> bool:
+        return any(isinstance(e, Builtin) and e.variable == "gridDim" for e in self._sources(parts))
+
+    def _scales(self, product: Binary, counters: set[Symbol]) -> bool:
+        """Whether it multiplies something that the loop changes by something large, or unknown."""
+        for moving, factor in ((product.left, product.right), (product.right, product.left)):
+            size = constant_value(factor)
+            is_block_size = Builtin("blockDim", "x") in walk.subexpressions([factor])
+            moves = any(
+                isinstance(e, Var) and e.symbol in counters for e in self._sources([moving])
+            )
+            if moves and not is_block_size and (size is None or size >= _FAR):
+                return True
+        return False
+
+    def _sources(self, roots: list[Expr]) -> list[Expr]:
+        """All that goes into the expressions, through variables too."""
+        found: list[Expr] = []
+        seen: set[Symbol] = set()
+        pending = list(roots)
+        while pending:
+            found.append(expr := pending.pop())
+            pending += walk.operands(expr)
+            if isinstance(expr, Var) and expr.symbol not in seen:
+                seen.add(expr.symbol)
+                pending += self._values[expr.symbol]
+        return found
+
+
+def _block_indices(parts: list[Expr]) -> set[Expr]:
+    return {e for e in parts if isinstance(e, Builtin) and e.variable == "blockIdx"}
