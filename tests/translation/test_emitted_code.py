@@ -1,5 +1,6 @@
 """The shape of what is written. Whether it is right is for the tests that run it."""
 
+import re
 from pathlib import PurePosixPath
 
 import pytest
@@ -71,10 +72,24 @@ CASES = {
     ),
     "shared atomics take no lock": (
         kernel("__shared__ int bins[8];\natomicAdd(&bins[at[threadIdx.x]], 1);\natomicAdd(a, 1);"),
-        ["(unwarp::exclusive::atomicAdd, active,", "(::atomicAdd, active, a, 1.0f)"],
-        [],
+        ["each_lane<int(int*, int)>(", "atomically<float(float*, float)>("],
+        ["add_atomically"],
     ),
 }  # fmt: skip
+
+# Each case: a kernel's body, and the block width for which its blocks may be joined. 0 is any.
+GLOBAL = "int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+JOINING = {
+    GLOBAL + "a[i] = at[i / 3] + blockDim.x * gridDim.x + blockIdx.y;": 0,
+    "a[threadIdx.x + 48 * blockIdx.x] = 1;": 48,
+    "a[threadIdx.x + 48 * blockIdx.x] = threadIdx.x + 64 * blockIdx.x;": None,
+    GLOBAL + "a[i] = at[threadIdx.x];": None,
+    GLOBAL + "a[i] = at[i] * (at[blockIdx.x] - 1);": None,
+    GLOBAL + "if (threadIdx.x % 2) a[i] = 0;": None,
+    GLOBAL + "a[i + blockIdx.x * blockDim.x] = 0;": None,
+    GLOBAL + "__shared__ int s[4];\na[i] = atomicAdd(&s[n], 1);": None,
+    GLOBAL + "a[i] = __ballot_sync(~0u, at[i]) + 1;": None,
+}
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -83,6 +98,14 @@ def test_device_code(port, case):
     code = text_of(port(source, strict=True), "k.device.cpp").partition("using namespace")[2]
     assert [text for text in present if text not in code] == [], code
     assert [text for text in absent if text in code] == [], code
+
+
+def test_blocks_are_joined_only_if_their_edges_cannot_be_seen(port):
+    source = "".join(kernel(body).replace(" k(", f" k{n}(") for n, body in enumerate(JOINING))
+    code = text_of(port(source, strict=True), "k.device.cpp")
+    widths = dict(re.findall(r'"k(\d+)", \d+, \d+, unwarp::Joining\{(\d+)', code))
+    found = [int(widths[str(n)]) if str(n) in widths else None for n in range(len(JOINING))]
+    assert dict(zip(JOINING, found, strict=True)) == JOINING
 
 
 def test_host_code_keeps_all_but_what_was_ported(port):

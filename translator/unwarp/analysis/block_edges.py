@@ -67,7 +67,9 @@ class _Edges:
         self.are_seen = False
 
     def use(self, *values: Expr) -> None:
-        self.are_seen |= not all([self.terms(value).is_blind for value in values])  # noqa: C419
+        for value in values:
+            if not self.terms(value).is_blind:
+                self.are_seen = True
 
     def terms(self, expr: Expr) -> _Terms:
         match expr:

@@ -221,7 +221,9 @@ UNWARP_LANE_OP bool is_whole_run(const Address<C, Stride, BasicLanes<I, W>>& add
 
 template <class C, long Stride, class I, int W>
 UNWARP_LANE_OP C* start_of(const Address<C, Stride, BasicLanes<I, W>>& address) {
-  return address.base + element(address.index.parts[0], 0);
+  // In integers, since lanes of pointers have a null base.
+  const auto first = static_cast<std::uintptr_t>(element(address.index.parts[0], 0));
+  return cast<C*>(cast<std::uintptr_t>(address.base) + first * Stride);
 }
 
 template <class C, long Stride, class I, int W>
