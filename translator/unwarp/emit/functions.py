@@ -99,7 +99,7 @@ class FunctionPrinter:
             type_ = Reference(symbol.type) if is_large else symbol.type
             parameters.append(declaration(type_, name, self._names))
         head = f"{self._names[function]}({', '.join(parameters)})"
-        return declaration(function.result, head, self._names)
+        return "UNWARP_SMALL " * function.is_small + declaration(function.result, head, self._names)
 
     def _declare(self, symbol: Symbol) -> str:
         return self._names.declare(symbol, symbol.name, gives_way=symbol.is_temporary)

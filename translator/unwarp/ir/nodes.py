@@ -56,6 +56,7 @@ class Role(Enum):
     ASSERTION = auto()  # Reports a failed assertion.
     FENCE = auto()  # Memory accesses do not move across it.
     LOCKSTEP = auto()  # A fence that the lanes of a warp pass together.
+    HINT = auto()  # Changes nothing but speed.
     FAULT = auto()  # Stops the program with the message that it is given.
     LIBRARY = auto()  # A function of the target's support library. Device stage only.
     METHOD = auto()  # The same, called on its first argument.
@@ -81,6 +82,7 @@ class Function:
     is_library: bool  # It is not the user's, so its lines mean nothing to them.
     comments: tuple[str, ...] = ()
     body: Body = field(default=(), repr=False)
+    is_small: bool = False  # The C++ compiler should inline it. Device stage only.
 
 
 @dataclass(frozen=True, slots=True)
@@ -363,6 +365,7 @@ Body: TypeAlias = tuple[Stmt, ...]
 Target: TypeAlias = tuple[Label, bool]  # Where a jump lands: its label, and whether it continues.
 
 THREAD_EXIT = Label("exit")
+PREFETCH_AHEAD = Intrinsic("prefetch_ahead", Role.HINT)
 FIRST_LANE = Intrinsic("first_lane", Role.GANG)
 ALIGNED_REMAINDER = Intrinsic("aligned_remainder", Role.GANG)
 VOLATILE_ACCESS = Intrinsic("volatile", Role.LOCKSTEP)  # Called before a statement that makes one.

@@ -4,23 +4,28 @@ for (i = index; i < n; i += threads_in_grid) a[i] = 0;   ->   for (...) { a[i] =
 
 Left to itself, a gang would touch a few bytes of every page before the next gang began. In turns,
 the block reads each stretch in order, which the hardware can prefetch. A barrier changes nothing
-for a kernel that has no race.
+for a kernel that has no race. A loop with more work would lose by moving its variables in and out
+of memory, so there each gang prefetches for those that follow.
 """
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
 from unwarp.analysis.usage import written_symbol
-from unwarp.ir import walk
+from unwarp.ir import build, walk
 from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
+    PREFETCH_AHEAD,
     Assign,
     Barrier,
     Binary,
     Body,
     Builtin,
+    Call,
     Declare,
+    Evaluate,
     Expr,
     If,
     Index,
@@ -30,18 +35,18 @@ from unwarp.ir.nodes import (
     Symbol,
     Var,
 )
-from unwarp.ir.types import Pointer
+from unwarp.ir.types import VOID, Pointer
 
 _FAR = 1024  # Elements.
 
 
-def interleave_threads(body: Body, accesses: Accesses) -> Body:
-    return _Interleaving(body, accesses).body(body)
+def interleave_threads(body: Body, accesses: Accesses, is_light: Callable[[Loop], bool]) -> Body:
+    return _Interleaving(body, accesses, is_light).body(body)
 
 
 class _Interleaving:
-    def __init__(self, body: Body, accesses: Accesses) -> None:
-        self._accesses = accesses
+    def __init__(self, body: Body, accesses: Accesses, is_light: Callable[[Loop], bool]) -> None:
+        self._accesses, self._is_light = accesses, is_light
         self._values: dict[Symbol | None, list[Expr]] = defaultdict(list)
         for stmt in walk.statements(body):
             if isinstance(stmt, Assign | Declare) and stmt.value is not None:
@@ -55,28 +60,36 @@ class _Interleaving:
         # Threads could not wait in both arms of a branch.
         if isinstance(stmt, Scope) or (isinstance(stmt, If) and not stmt.otherwise):
             return walk.map_bodies(stmt, self.body)
-        if isinstance(stmt, Loop) and self._leaps(stmt):
-            return replace(stmt, body=(*stmt.body, Barrier(stmt.span, is_ours=True)))
-        return stmt
+        return self._loop(stmt) if isinstance(stmt, Loop) else stmt
 
-    def _leaps(self, loop: Loop) -> bool:
+    def _loop(self, loop: Loop) -> Loop:
         inside = list(walk.statements([*loop.body, *loop.step]))
-        if any(isinstance(stmt, Loop | Barrier) for stmt in inside) or self._is_irregular(loop):
-            return False
-        changing = {
-            s for stmt in inside if isinstance(stmt, Assign) and (s := written_symbol(stmt))
+        if any(isinstance(stmt, Loop | Barrier) for stmt in inside):
+            return loop
+        steps: dict[Symbol, list[Expr]] = defaultdict(list)
+        for stmt in inside:
+            if isinstance(stmt, Assign) and (symbol := written_symbol(stmt)):
+                steps[symbol] += walk.parts(stmt)
+        streams = {
+            stmt: [e for e in evaluated(stmt) if isinstance(e, Index) and self._streams(e, steps)]
+            for stmt in inside
         }
-        steps = {
-            symbol: [
-                part
-                for stmt in inside
-                if written_symbol(stmt) is symbol
-                for part in walk.parts(stmt)
-            ]
-            for symbol in changing
-        }
-        places = (e for stmt in inside for e in evaluated(stmt) if isinstance(e, Index))
-        return any(self._streams(place, steps) for place in places)
+        if not any(streams.values()):
+            return loop
+        if self._is_light(loop) and not self._is_irregular(loop):
+            return replace(loop, body=(*loop.body, Barrier(loop.span, is_ours=True)))
+        fetched: set[Expr] = set()
+
+        def with_prefetches(stmt: Stmt) -> Iterator[Stmt]:
+            for place in streams.get(stmt, ()):
+                if place.base not in fetched:
+                    fetched.add(place.base)
+                    yield Evaluate(
+                        Call(PREFETCH_AHEAD, (build.address_of(place),), VOID), stmt.span
+                    )
+            yield stmt
+
+        return replace(loop, body=walk.rewrite(loop.body, with_prefetches))
 
     def _is_irregular(self, loop: Loop) -> bool:
         """With other ways out, the flags that threads would need cost more than is gained."""

@@ -45,6 +45,13 @@
 #define UNWARP_LANE_OP __attribute__((always_inline, artificial)) inline
 #endif
 
+// For the user's small functions. A call would pass every vector through memory.
+#if defined(UNWARP_PLAIN_LANES)
+#define UNWARP_SMALL inline
+#else
+#define UNWARP_SMALL __attribute__((always_inline)) inline
+#endif
+
 // Slow paths are compiled once a file. They are static because files may differ in their back end.
 #if defined(__GNUC__)
 #define UNWARP_OUT_OF_LINE __attribute__((noinline)) static

@@ -41,7 +41,7 @@ UNWARP_LANE_OP void for_each_piece(Visit visit) {
 }
 
 template <int N, class T, long Stride, class I, int W>
-UNWARP_OUT_OF_LINE Fields<T, W, N> load_records(Address<T, Stride, BasicLanes<I, W>> address,
+UNWARP_OUT_OF_LINE Fields<T, W, N> load_records(Address<T, Stride, BasicLanes<I, W>>&& address,
                                                 BasicMask<W> mask) {
   if (!mask.is_full())  // Idle lanes read what an active one does.
     address.index = select(mask, address.index, address.index[lowest_bit(mask.bits)]);

@@ -1,11 +1,12 @@
 """Makes a copy of a pure function for each mix of uniform and varying arguments that it gets."""
 
 from dataclasses import replace
+from math import inf
 
 from unwarp.analysis.accesses import Accesses
 from unwarp.analysis.uniformity import Shape, find_uniformity
-from unwarp.ir import build
-from unwarp.ir.nodes import Body, Declare, Function, Label, Return, Var
+from unwarp.ir import build, walk
+from unwarp.ir.nodes import Body, Call, Declare, Function, Label, Return, Var
 from unwarp.ir.verify import Stage, verify
 from unwarp.passes.inline import expand
 from unwarp.passes.lanes import library
@@ -14,10 +15,13 @@ from unwarp.passes.lanes.values import Values
 from unwarp.passes.simplify import simplify
 from unwarp.passes.tidy_control import tidy_control
 
+_MOST_INLINED_PARTS = 120
+
 
 class Clones:
     def __init__(self) -> None:
         self._clones: dict[tuple[Function, tuple[bool, ...]], Function] = {}
+        self._weights: dict[Function, float] = {}
         self.finished: list[Function] = []  # Callees come before their callers, but for recursion.
 
     def get(self, function: Function, varying: tuple[bool, ...]) -> Function:
@@ -41,8 +45,18 @@ class Clones:
         else:
             body = Masks(values).lower(body)
         clone.body = tidy_control(body)
+        clone.is_small = self._weigh(clone) <= _MOST_INLINED_PARTS and any(varying)
         verify(clone.body, Stage.DEVICE, clone.parameters)
         self.finished.append(clone)
+
+    def _weigh(self, clone: Function) -> float:
+        """Its expressions, and those of all that it calls. Recursion has no end."""
+        parts = list(walk.all_expressions(clone.body))
+        callees = (
+            e.callee for e in parts if isinstance(e, Call) and isinstance(e.callee, Function)
+        )
+        self._weights[clone] = len(parts) + sum(self._weights.get(f, inf) for f in callees)
+        return self._weights[clone]
 
 
 def _returning_once(function: Function) -> Body:

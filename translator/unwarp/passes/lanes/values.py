@@ -231,6 +231,8 @@ class Values:
             case Role.GANG:
                 shaped = library.shaped(call.type, self.facts.of(call))
                 return library.call(callee.name, *map(self.lower, call.arguments), result=shaped)
+            case Role.HINT:
+                return library.call(callee.name, *map(self._operand, call.arguments))
             case Role.PRINT:
                 arguments = tuple(map(self._operand, call.arguments))
                 return library.call("print", self._active, *arguments, result=result)

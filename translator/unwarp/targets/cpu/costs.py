@@ -35,6 +35,7 @@ _DIVISION_CYCLES = (0.7, 4.0)
 _FUNCTION_CYCLES = (1.0, 10.0)
 _EFFECT_CYCLES = (8.0, 6.0)
 _DATA_BRANCH_CYCLES = (0.3, 3.0)
+_STREAMING_CYCLES = 5.5
 _ITERATIONS = 8
 _IDLE_FACTOR = 3  # Where data decides how often each lane loops, most wait for the last.
 
@@ -47,6 +48,13 @@ def favours_single_threads(body: Body, accesses: Accesses) -> bool:
     costs = _Costs(accesses)
     costs.add_body(body, 1, 1)
     return costs.single < 0.8 * costs.lanes
+
+
+def waits_on_memory(loop: Loop, accesses: Accesses) -> bool:
+    """Whether a turn computes so little that the memory it streams through sets its pace."""
+    costs = _Costs(accesses)
+    costs.add_body(loop.body, 1, 1)
+    return costs.lanes < _STREAMING_CYCLES
 
 
 class _Costs:

@@ -1,6 +1,7 @@
 """Chooses how a kernel's threads are grouped."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
 from unwarp.analysis.block_edges import joinable_width
@@ -13,16 +14,18 @@ from unwarp.ir.nodes import (
     Loop,
     Role,
 )
+from unwarp.ir.types import DOUBLE
 from unwarp.passes.align_gangs import align_gangs
 from unwarp.passes.interleave import interleave_threads
 from unwarp.passes.lanes.blocks import ROWS, THREADS, Layout
 from unwarp.source.diagnostics import Diagnostic
-from unwarp.targets.cpu.costs import favours_single_threads, is_short
+from unwarp.targets.cpu.costs import favours_single_threads, is_short, waits_on_memory
 from unwarp.targets.cpu.remarks import access_remarks
 
 WARP_WIDTH = 32
 ROW_WIDTH = 16  # Blocks with rows are most often 16 threads across.
 _LONG_ROW = 16384  # Threads. Rows this long let a streaming kernel read memory in order.
+_MOST_WIDE_DOUBLES = 8  # With more variables, narrower gangs spill less.
 _ROW_WITH_STATE = 1024  # What its threads carry between phases has to stay in the cache.
 
 
@@ -60,7 +63,10 @@ def plan_kernel(body: Body) -> Plan:
     remarks = tuple(access_remarks(aligned, facts, accesses))
     if not has_warps and _may_run_singly(body) and favours_single_threads(aligned, accesses):
         return Plan(body, THREADS, WARP_WIDTH, remarks)
-    interleaved = interleave_threads(aligned, accesses)
+    doubles = sum(s.type == DOUBLE and shape.is_varying for s, shape in facts.shapes.items())
+    if doubles > _MOST_WIDE_DOUBLES and not has_warps:
+        width = ROW_WIDTH
+    interleaved = interleave_threads(aligned, accesses, partial(waits_on_memory, accesses=accesses))
     if block_width is None:
         return Plan(interleaved, ROWS, width, remarks, has_warps)
     threads = _LONG_ROW if _streams(aligned, accesses) else WARP_WIDTH
