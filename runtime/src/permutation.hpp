@@ -6,7 +6,7 @@
 
 namespace unwarp::runtime {
 
-// Of [0, count). Order 0 is the identity, 1 reverses, and others shuffle, differently for each salt.
+// Of [0, count). Order 0 is the identity, 1 reverses, and others shuffle by the salt.
 class Permutation {
  public:
   Permutation(uint64_t count, unsigned order, uint64_t salt)

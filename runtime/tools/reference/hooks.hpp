@@ -50,7 +50,9 @@ inline void on_fence(bool is_for_device) {
   if (current_worker && current_worker->is_checked()) note_fence(*current_worker, is_for_device);
 }
 
-inline Position* current_position() { return current_worker ? current_worker->position() : nullptr; }
+inline Position* current_position() {
+  return current_worker ? current_worker->position() : nullptr;
+}
 
 #define UNWARP_ACCESS_HOOK(name, bytes, operation) \
   void __tsan_##name##bytes(uintptr_t address) { \
@@ -75,7 +77,8 @@ inline Position* current_position() { return current_worker ? current_worker->po
   int __tsan_atomic##bits##_compare_exchange_##strength(volatile Word* word, Word* expected, \
                                                         Word value, int, int) { \
     const Word wanted = *expected; \
-    return (*expected = swap_if(word, UNWARP_SITE, Operation::operation, wanted, value)) == wanted; \
+    return (*expected = swap_if(word, UNWARP_SITE, Operation::operation, wanted, value)) == \
+           wanted; \
   }
 
 #define UNWARP_ATOMIC_HOOKS(bits, Word) \
@@ -83,7 +86,7 @@ inline Position* current_position() { return current_worker ? current_worker->po
   UNWARP_ATOMIC_HOOK(bits, Word, exchange, exchange, value) \
   UNWARP_ATOMIC_HOOK(bits, Word, fetch_add, atomic, old + value) \
   UNWARP_ATOMIC_HOOK(bits, Word, fetch_sub, atomic, old - value) \
-  UNWARP_ATOMIC_HOOK(bits, Word, fetch_and, atomic, old & value) \
+  UNWARP_ATOMIC_HOOK(bits, Word, fetch_and, atomic, old& value) \
   UNWARP_ATOMIC_HOOK(bits, Word, fetch_or, atomic, old | value) \
   UNWARP_ATOMIC_HOOK(bits, Word, fetch_xor, atomic, old ^ value) \
   UNWARP_SWAP_HOOK(bits, Word, strong, compare_and_swap) \

@@ -62,7 +62,8 @@ int run(const unwarp_reference_run* request) {
   // Threads that count their tries as they wait are never found to be deadlocked.
   Crew& crew = global<Crew>();
   const auto start = Clock::now();
-  const auto deadline = job.order ? start + 1s + 20 * crew.time_in_order_0 : Clock::time_point::max();
+  const auto deadline =
+      job.order ? start + 1s + 20 * crew.time_in_order_0 : Clock::time_point::max();
   Run run = {*request, global<Traits>()[request->kernel], concurrent_blocks(job), deadline};
   crew.run = &run, crew.joined = 0;
   DeadlockWatch::start_run(run);

@@ -15,7 +15,7 @@ struct Patience {
 };
 
 // A lane that waits for another warp should find its own warp still waiting afterwards. But a
-// kernel that has once had to be helped along, as one with a lock has, will need it again and again.
+// kernel that has once had to be helped along, as one with a lock has, will need it again.
 constexpr Patience at_first = {1 << 18, 1 << 24}, after_spinning = {1 << 9, 1 << 16};
 
 }  // namespace

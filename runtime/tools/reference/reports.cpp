@@ -52,6 +52,7 @@ void report(const Json& finding) { send_report(finding.text().c_str()); }
 void report_and_exit(const Json& finding) {
   flockfile(stdout);  // Other threads that have come here wait, and add nothing.
   std::fflush(stdout);
+  report_held_findings();
   report(finding);
   std::_Exit(1);
 }

@@ -20,6 +20,9 @@ Json finding(const char* code, const char* cause, uintptr_t site = 0);
 
 uint64_t current_block();
 
+// Those that a sanitizer has put off until the end of the run.
+void report_held_findings();
+
 void report(const Json& finding);
 [[noreturn]] void report_and_exit(const Json& finding);
 

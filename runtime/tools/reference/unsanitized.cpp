@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "events.hpp"
+#include "reports.hpp"
 #include "worker.hpp"
 
 namespace unwarp::tools {
@@ -9,6 +10,7 @@ namespace unwarp::tools {
 std::unique_ptr<Worker> make_worker() { return std::make_unique<Worker>(); }
 void prepare_checks(const Run&) {}
 void finish_checks() {}
+void report_held_findings() {}
 const unwarp_observer* const memory_observer = nullptr;
 
 static void check_access(Worker&, const Access&) {}

@@ -101,7 +101,8 @@ void Worker::lanes_stranded(unsigned warp, Lanes lanes, unsigned absent) {
     return party(current_block(), thread.rank, thread.site);
   };
   Json found = party_of(runtime::first_lane(lanes));
-  report_and_exit(found.add("code", "deadlock").add("cause", "warp").add("other", party_of(absent)));
+  report_and_exit(
+      found.add("code", "deadlock").add("cause", "warp").add("other", party_of(absent)));
 }
 
 }  // namespace unwarp::tools

@@ -24,7 +24,9 @@ void* map_zeros(uintptr_t fixed, size_t bytes) {
   runtime::fatal("the sanitizer cannot reserve address space; lift `ulimit -v`");
 }
 
-uintptr_t whole_pages(uintptr_t bytes) { return (bytes + page_bytes - 1) / page_bytes * page_bytes; }
+uintptr_t whole_pages(uintptr_t bytes) {
+  return (bytes + page_bytes - 1) / page_bytes * page_bytes;
+}
 
 }  // namespace
 

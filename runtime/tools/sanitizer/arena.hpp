@@ -1,4 +1,4 @@
-// Address space in which allocations lie so far apart that no likely index leads from one to another.
+// Address space in which allocations lie too far apart for an index to lead from one to another.
 #ifndef UNWARP_TOOLS_ARENA_HPP
 #define UNWARP_TOOLS_ARENA_HPP
 

@@ -1,6 +1,7 @@
 #include "findings.hpp"
 
 #include <array>
+#include <mutex>
 
 #include "errors.hpp"
 
@@ -25,6 +26,18 @@ std::atomic<uint64_t>* entry_for(uint64_t key) {
   return nullptr;
 }
 
+struct HeldFindings {
+  struct Held {
+    Json finding;
+    uintptr_t site;
+    Fact fact;
+    bool stands_if_known;
+  };
+
+  std::mutex mutex;
+  std::vector<Held> all;
+};
+
 }  // namespace
 
 bool learn(Fact fact, uintptr_t site, uintptr_t other_site) {
@@ -42,9 +55,17 @@ bool is_known(Fact fact, uintptr_t site) {
   return entry && *entry == key;
 }
 
-const char* verb_for(Operation operation) {
-  const Access access = {0, 0, 0, operation};
-  return access.is_read() ? "read" : access.is_write() ? "write" : "atomic";
+void hold(const Json& finding, uintptr_t site, Fact fact, bool stands_if_known) {
+  HeldFindings& held = runtime::global<HeldFindings>();
+  std::lock_guard lock(held.mutex);
+  held.all.push_back({finding, site, fact, stands_if_known});
+}
+
+void report_held_findings() {
+  HeldFindings& held = runtime::global<HeldFindings>();
+  std::lock_guard lock(held.mutex);
+  for (const auto& each : std::exchange(held.all, {}))
+    if (is_known(each.fact, each.site) == each.stands_if_known) report(each.finding);
 }
 
 Json describe_buffer(uintptr_t start, size_t bytes, Space space, const char* name) {
@@ -57,7 +78,7 @@ Json describe_buffer(uintptr_t start, size_t bytes, Space space, const char* nam
 
 Json access_finding(const char* code, const char* cause, const Access& access) {
   Json found = finding(code, cause, access.site);
-  found.add("access", verb_for(access.operation));
+  found.add("access", access.is_read() ? "read" : access.is_write() ? "write" : "atomic");
   return found.add("address", access.address).add("bytes", access.bytes);
 }
 

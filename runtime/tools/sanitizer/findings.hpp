@@ -15,6 +15,7 @@ enum class Fact {
   race,
   same_value,
   lockstep,
+  comes_too_early,  // It races with a later write.
   seeds_swap,
   feeds_volatile_write,
   out_of_time
@@ -27,7 +28,8 @@ inline uintptr_t site_tag(uintptr_t site) { return site / 4; }
 bool learn(Fact fact, uintptr_t site = 0, uintptr_t other_site = 0);
 bool is_known(Fact fact, uintptr_t site);
 
-const char* verb_for(Operation operation);
+// Puts a finding off until the run has shown all that it will of a site.
+void hold(const Json& finding, uintptr_t site, Fact fact, bool stands_if_known);
 
 Json describe_buffer(uintptr_t start, size_t bytes, Space space, const char* name);
 

@@ -165,9 +165,8 @@ bool GlobalMemory::find_neighbour(uintptr_t address, Neighbour& found) {
   std::lock_guard lock(mutex_);
   const auto& sections = runtime::global<Statics>().global_sections;
   const bool is_in_gap =
-      arena_.holds(address) || std::any_of(sections.begin(), sections.end(), [&](const auto& each) {
-        return each.holds(address);
-      });
+      arena_.holds(address) || std::any_of(sections.begin(), sections.end(),
+                                           [&](const auto& each) { return each.holds(address); });
   const auto [live, to_live] = nearest(live_, address, [](Buffer* each) { return each->bytes; });
   const auto [freed, to_freed] = nearest(freed_, address, [](Freed each) { return each.bytes; });
   if (to_freed < to_live) {
@@ -179,6 +178,9 @@ bool GlobalMemory::find_neighbour(uintptr_t address, Neighbour& found) {
   if (found.space == Space::unchecked) return false;
   const size_t distance = std::min(to_live, to_freed);
   if (found.space == Space::heap) found.is_harmless = distance < heap_margin / 2;
+  // The program's copies of device variables lie among its host variables.
+  if (found.space == Space::adopted && !segments_around(address).empty())
+    return address - found.start < found.bytes;
   return is_in_gap || distance < (found.space == Space::heap ? heap_margin : adopted_reach);
 }
 

@@ -34,7 +34,8 @@ void History::claim(const Buffer& buffer, uint64_t number) const {
   Page& claimed = page(number);
   const uint64_t bytes = buffer.byte_pages, words = buffer.word_pages;
   const uint64_t position = number - bytes, coarse = words + position / 4;
-  const bool inherits = bytes >= lowest_ && words >= lowest_ && number >= bytes &&
+  const bool inherits = bytes >= lowest_ && words >= lowest_ &&
+                        position < (buffer.bytes + Page::cell_count - 1) / Page::cell_count &&
                         &page(coarse) != &claimed && page(coarse).number == coarse;
   if (inherits) {
     const Cell* source = page(coarse).cells + position % 4 * (Page::cell_count / 4);

@@ -46,7 +46,9 @@ class Record {
   bool is_plain_read() const { return kind() <= Kind::crowded_read; }
   bool is_plain_write() const { return kind() == Kind::write || kind() == Kind::repeated_write; }
   bool is_write() const { return kind() >= Kind::write; }
-  bool is_volatile() const { return kind() == Kind::volatile_read || kind() >= Kind::volatile_write; }
+  bool is_volatile() const {
+    return kind() == Kind::volatile_read || kind() >= Kind::volatile_write;
+  }
   bool is_plain() const { return is_plain_read() || is_plain_write(); }
 
  private:
@@ -73,8 +75,8 @@ struct Page {
   Cell cells[cell_count];
 };
 
-// Buffers get consecutive page numbers as a run first uses them. Numbers share a page once there are
-// too many, and the newcomer wipes it, which can hide a race but cannot make one up.
+// Buffers get consecutive page numbers as a run first uses them. Numbers share a page once there
+// are too many, and the newcomer wipes it, which can hide a race but cannot make one up.
 class History {
  public:
   explicit History(size_t page_count);

@@ -38,16 +38,19 @@ class VolatileUse {
   bool has_tested_ = false;
 };
 
-// A thread that swaps a word, and later puts the old value back, has held a lock. Many locks have no
-// fences, and work all the same.
+// A thread that swaps a word, and later puts the old value back, has held a lock. Many locks have
+// no fences, and work all the same.
 class HeldLocks {
  public:
-  void note_swap(uintptr_t address, uint64_t old) { held_[next_++ % held_.size()] = {address, old}; }
+  void note_swap(uintptr_t address, uint64_t old) {
+    held_[next_++ % held_.size()] = {address, old};
+  }
 
   // A volatile store's value is not known.
   bool unlocks(uintptr_t address, std::optional<uint64_t> value = {}) {
     for (auto& lock : held_)
-      if (lock.first == address && lock.second == value.value_or(lock.second)) return lock = {}, true;
+      if (lock.first == address && lock.second == value.value_or(lock.second))
+        return lock = {}, true;
     return false;
   }
 
@@ -59,7 +62,9 @@ class HeldLocks {
 // `old = *p; do old = atomicCAS(p, old, ...)` starts with a plain read that may race.
 class SwapSeeds {
  public:
-  void note_read(const Access& access) { reads_[next_++ % reads_.size()] = {access.address, access.site}; }
+  void note_read(const Access& access) {
+    reads_[next_++ % reads_.size()] = {access.address, access.site};
+  }
 
   void note_swap(uintptr_t address) const {
     for (const auto& [read, site] : reads_)

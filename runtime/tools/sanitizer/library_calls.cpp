@@ -14,8 +14,8 @@ namespace {
 void touch(const void* pointer, size_t bytes, Operation operation, uintptr_t site) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   Monitor* monitor = Monitor::current();
-  if (monitor && bytes && !(monitor->is_on_own_stack(address) &&
-                            monitor->is_on_own_stack(address + bytes - 1)))
+  if (monitor && bytes &&
+      !(monitor->is_on_own_stack(address) && monitor->is_on_own_stack(address + bytes - 1)))
     monitor->check({address, bytes, site, operation, true});
 }
 

@@ -66,7 +66,7 @@ class Monitor final : public Worker {
     uintptr_t site;
   };
 
-  // Most threads never need one, so each is made on first use.
+  // Most threads never need these, so they are made on first use.
   struct Habits {
     VolatileUse volatiles;
     HeldLocks locks;

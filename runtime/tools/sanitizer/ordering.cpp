@@ -82,7 +82,8 @@ void Ordering::meeting(unsigned number, Lanes lanes, Lanes alive) {
   uint32_t joint[warp_size] = {};
   for (Lanes rest = lanes; rest; rest &= rest - 1) {
     const uint32_t* known = warp.met[first_lane(rest)];
-    for (unsigned lane = 0; lane < warp_size; ++lane) joint[lane] = std::max(joint[lane], known[lane]);
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      joint[lane] = std::max(joint[lane], known[lane]);
     joint[first_lane(rest)] = now_;
   }
   for (Lanes rest = lanes; rest; rest &= rest - 1)

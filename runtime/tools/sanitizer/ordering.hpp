@@ -1,12 +1,13 @@
 // Which earlier accesses are ordered before what a thread does now.
 //
-// Each worker has a clock, with a range of its own, that ticks at each block, barrier, warp function
-// and fence. So a time alone tells whether a barrier has come since.
+// Each worker has a clock, with a range of its own, that ticks at each block, barrier, warp
+// function and fence. So a time alone tells whether a barrier has come since.
 //
 // A fence followed by an atomic or a volatile write is a release, and takes the next of the grid's
-// tickets. A thread that reads the flag learns that ticket, and is then taken to come after all that
-// any block did before a release with that ticket or a lower one. That claims more order than there
-// is, and never less, and needs one number for each thread where a vector clock would need millions.
+// tickets. A thread that reads the flag learns that ticket, and is then taken to come after all
+// that any block did before a release with that ticket or a lower one. That claims more order than
+// there is, and never less, and needs one number for each thread where a vector clock would need
+// millions.
 #ifndef UNWARP_TOOLS_ORDERING_HPP
 #define UNWARP_TOOLS_ORDERING_HPP
 
@@ -25,7 +26,9 @@ class Ordering {
   static void prepare(unsigned workers);
   void start_run(unsigned worker, unsigned threads);
   void start_block(uint64_t rank);
-  void switch_to(unsigned thread) { thread_ = thread, warp_ = &warps_[thread / runtime::warp_size]; }
+  void switch_to(unsigned thread) {
+    thread_ = thread, warp_ = &warps_[thread / runtime::warp_size];
+  }
 
   void barrier();
   void meeting(unsigned warp, runtime::Lanes lanes, runtime::Lanes alive);
@@ -37,7 +40,9 @@ class Ordering {
 
   Record record(Kind kind, uintptr_t site) const { return {now_, thread_, kind, site}; }
 
-  bool is_in_block(Record other) const { return other.time() - block_start_ <= now_ - block_start_; }
+  bool is_in_block(Record other) const {
+    return other.time() - block_start_ <= now_ - block_start_;
+  }
   bool is_in_warp(Record other) const {
     return is_in_block(other) && (other.thread() ^ thread_) < runtime::warp_size;
   }

@@ -85,8 +85,8 @@ void judge_stray(const Access& access, const Surroundings& around) {
 void judge_overrun(const Access& access, const Surroundings& around) {
   const auto buffer = meant_buffer(access.address, around);
   // Well inside a buffer, it has crossed a gap from another one.
-  if (!buffer || (access.address >= buffer->start &&
-                  access.address + 16 < buffer->start + buffer->bytes))
+  if (!buffer ||
+      (access.address >= buffer->start && access.address + 16 < buffer->start + buffer->bytes))
     report_and_exit(access_finding("out-of-bounds", "outside", access));
   report_miss(access, *buffer);
 }

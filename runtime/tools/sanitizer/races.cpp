@@ -14,41 +14,18 @@ struct GlobalHistory : History {
   GlobalHistory() : History(global_pages) {}
 };
 
-// Findings that stand or fall with what the rest of the run shows of a read.
-struct HeldFindings {
-  struct Held {
-    Json finding;
-    uintptr_t site;
-    Fact fact;
-    bool stands_if_known;
-  };
-
-  std::mutex mutex;
-  std::vector<Held> all;
-};
-
-void hold(const Json& finding, uintptr_t site, Fact fact, bool stands_if_known) {
-  HeldFindings& held = runtime::global<HeldFindings>();
-  std::lock_guard lock(held.mutex);
-  held.all.push_back({finding, site, fact, stands_if_known});
-}
-
 Json race(const char* cause, const Buffer& buffer, const Access& access, Record other) {
   const std::optional<uint64_t> block = Ordering::block_of(other);
   Json earlier = party(block.value_or(0), other.thread(), other.site());
   earlier.add("is_block_known", block.has_value());
-  earlier.add("access", other.is_write() ? "write" : other.kind() == Kind::atomic ? "atomic" : "read");
+  const bool is_atomic = other.kind() == Kind::atomic;
+  earlier.add("access", is_atomic ? "atomic" : other.is_write() ? "write" : "read");
   return access_finding("race", cause, access, buffer).add("other", earlier);
 }
 
 }  // namespace
 
 void RaceChecker::prepare() { runtime::global<GlobalHistory>().start_run(); }
-
-void RaceChecker::finish() {
-  for (const auto& held : std::exchange(runtime::global<HeldFindings>().all, {}))
-    if (is_known(held.fact, held.site) == held.stands_if_known) report(held.finding);
-}
 
 RaceChecker::RaceChecker(const Ordering& ordering)
     : ordering_(ordering), shared_(shared_pages), global_(runtime::global<GlobalHistory>()) {}
@@ -125,6 +102,7 @@ void RaceChecker::judge(const Event& event, Record other) const {
   if (own.kind() == Kind::atomic || other.kind() == Kind::atomic) {
     const Record plain = own.is_plain() ? own : other;
     if (!is_new(Fact::race)) return;
+    if (own.is_write()) learn(Fact::comes_too_early, other.site());
     if (plain.is_write()) return report(finding("atomic"));
     hold(finding("atomic"), plain.site(), Fact::seeds_swap, false);
   } else if ((own.is_volatile() || other.is_volatile()) && ordering_.is_in_warp(other)) {
@@ -136,6 +114,7 @@ void RaceChecker::judge(const Event& event, Record other) const {
              !ordering_.is_in_block(other)) {
     // Blocks may each store the same value, and then use it.
   } else if (is_new(Fact::race)) {
+    if (!other.is_write()) learn(Fact::comes_too_early, other.site());
     report(finding("unordered"));
   }
 }

@@ -7,12 +7,11 @@
 
 namespace unwarp::tools {
 
-// A page of global memory stays locked from an access's check until `settle`, by when the access has
-// happened. So accesses happen in the order that their history says.
+// A page of global memory stays locked from an access's check until `settle`, by when the access
+// has happened. So accesses happen in the order that their history says.
 class RaceChecker {
  public:
   static void prepare();
-  static void finish();
 
   explicit RaceChecker(const Ordering& ordering);
   void start_run() { shared_.start_run(); }
@@ -68,9 +67,9 @@ class RaceChecker {
         (locked_ = &page)->lock();
       }
       if (__builtin_expect(page.number != number, 0)) history.claim(buffer, number);
-      if (!(kind == Kind::read ? read_plainly<is_shared>(cell, event.record)
-                               : kind == Kind::write && write_plainly<is_shared>(cell, event.record)))
-        check_cell(cell, Event(event), buffer.start + (index << shift), size_t{1} << shift);
+      if (kind == Kind::read && read_plainly<is_shared>(cell, event.record)) continue;
+      if (kind == Kind::write && write_plainly<is_shared>(cell, event.record)) continue;
+      check_cell(cell, Event(event), buffer.start + (index << shift), size_t{1} << shift);
     } while (++index <= last);
   }
 

@@ -54,7 +54,7 @@ void prepare_checks(const Run& run) {
 
 void finish_checks() {
   memory().forget_parameters();
-  RaceChecker::finish();
+  report_held_findings();
 }
 
 // How the data of -fsanitize=object-size is laid out.
@@ -66,8 +66,8 @@ struct TypeMismatch {
 };
 
 extern "C" void __ubsan_handle_type_mismatch_v1(const TypeMismatch* data, uintptr_t address) {
-  if (Monitor* monitor = Monitor::current())
-    monitor->overrun({address, 0, UNWARP_SITE, data->is_store ? Operation::write : Operation::read});
+  const Operation operation = data->is_store ? Operation::write : Operation::read;
+  if (Monitor* monitor = Monitor::current()) monitor->overrun({address, 0, UNWARP_SITE, operation});
 }
 
 }  // namespace unwarp::tools

@@ -53,7 +53,9 @@ struct SetBytes {
   // Stops when `visit` gives false.
   template <class Visit>
   __attribute__((always_inline)) bool each_word(size_t offset, size_t bytes, Visit visit) const {
-    const auto mask = [](size_t first, size_t count) { return ~uint64_t{0} >> (64 - count) << first; };
+    const auto mask = [](size_t first, size_t count) {
+      return ~uint64_t{0} >> (64 - count) << first;
+    };
     if (__builtin_expect(bytes && offset % 64 + bytes <= 64, 1))
       return visit(words[offset / 64], mask(offset % 64, bytes));
     for (size_t count; bytes; offset += count, bytes -= count) {

@@ -18,8 +18,10 @@ void UninitializedChecker::judge(const Buffer& buffer, const Access& access) {
     doubt_ = {access, buffer.start, buffer.bytes, buffer.name};
     return;
   }
+  // If the write is only late, the mistake is the race.
   if (learn(Fact::unset, access.site))
-    report(access_finding("uninitialized", is_partly_set ? "partly" : "wholly", access, buffer));
+    hold(access_finding("uninitialized", is_partly_set ? "partly" : "wholly", access, buffer),
+         access.site, Fact::comes_too_early, false);
   // One mistake gets one report, and poison that is used as an index would bring more.
   if (blank && !is_partly_set) std::memset(bytes, 0, access.bytes);
   buffer.set.set(offset, access.bytes);

@@ -75,7 +75,7 @@ def _is_padded_word(cursor: Cursor) -> bool:
     if not 1 < size <= _WORD_BYTES or type_.get_align() != size:
         return False
     is_union = type_.get_declaration().kind == CursorKind.UNION_DECL
-    return is_union or sum(field.type.get_size() for field in type_.get_fields()) != size
+    return bool(is_union or sum(field.type.get_size() for field in type_.get_fields()) != size)
 
 
 def _side_effect(cursor: Cursor) -> str | None:

@@ -18,8 +18,8 @@ typedef struct unwarp_reference_run {
   /* 0 runs blocks and threads lowest first, 1 highest first, and others shuffle them. Only a run in
      order 0 is sanitized, and there is one for each launch. */
   unsigned order;
-  /* Shows `visit` all of the program's memory that a kernel may write to. A block is deadlocked only
-     if none of it is changing. */
+  /* Shows `visit` all of the program's memory that a kernel may write to. A block is deadlocked
+     only if none of it is changing. */
   void (*each_region)(void (*visit)(const void *start, size_t bytes));
   size_t parameter_count;
   const size_t *parameter_sizes;
