@@ -123,6 +123,10 @@ class Trial:
             return self.agent.run(Side.PORT, muted=True)
         if result.failure is not None:
             self.add(result.failure)
+        elif not all(result.order_dependent.values()) and not self.harness.is_sanitized:
+            # Either result is legal, but a racy program may count on the order that it has in `run`.
+            self.keeps_expected = False
+            return self.agent.run(Side.PORT, muted=True)
         self.agent.restore(Version.EXPECTED)
         return 0
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from unwarp import __version__
+from unwarp.port import TARGETS
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
-
-TARGETS = ("cpu",)
 
 # Flags of nvcc's that say nothing about a CPU build. They are taken, with a warning.
 _IGNORED_WITH_VALUE = re.compile(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clang.cindex import Cursor, CursorKind, SourceLocation, TypeKind
+from clang.cindex import Cursor, CursorKind, SourceLocation, StorageClass, TypeKind
 
 from unwarp.frontend import libclang
 from unwarp.frontend.movable_locals import movable_locals
@@ -83,8 +83,21 @@ def _side_effect(cursor: Cursor) -> str | None:
         return HEAP
     if is_indirect_call(cursor):
         return "a call through a pointer"
+    if cursor.kind == CursorKind.VAR_DECL and _is_changing_static(cursor):
+        return f"the static variable '{cursor.spelling}'"
     is_heap_call = cursor.kind == CursorKind.CALL_EXPR and cursor.spelling in ("malloc", "free")
     return HEAP if is_heap_call and libclang.is_library(cursor.referenced) else None
+
+
+def _is_changing_static(variable: Cursor) -> bool:
+    """One inside a function has no name by which to save it."""
+    is_local = any(p.kind in libclang.FUNCTION_KINDS for p in libclang.enclosing(variable))
+    return (
+        is_local
+        and variable.storage_class == StorageClass.STATIC
+        and "shared" not in libclang.annotations(variable)
+        and not variable.type.get_canonical().is_const_qualified()
+    )
 
 
 def _conversions(cursors: list[Cursor], texts: Texts) -> Iterator[Conversion]:
