@@ -124,7 +124,7 @@ class Trial:
         if result.failure is not None:
             self.add(result.failure)
         elif not all(result.order_dependent.values()) and not self.harness.is_sanitized:
-            # Either result is legal, but a racy program may count on the order that it has in `run`.
+            # Either result is legal, but a racy program may count on the port's order.
             self.keeps_expected = False
             return self.agent.run(Side.PORT, muted=True)
         self.agent.restore(Version.EXPECTED)

@@ -17,7 +17,7 @@ _TYPO_LIKENESS = 0.94
 _TOO_DEEP = ("nested too deeply", "nesting level exceeded", "exceeded maximum depth")
 _CUDA_HEADER = re.compile(
     r"(thrust|cub|cuda|cooperative_groups|cutlass|nvcuda|nv)/.+"
-    r"|(cu(blas|fft|rand|sparse|solver|dnn|tensor|pti|Complex|da)|nccl|npp|nvrtc|nvml|nvjpeg)\w*\.h"
+    r"|(cu(blas|fft|rand|sparse|solver|dnn|tensor|pti|da)|nccl|npp|nvrtc|nvml|nvjpeg)\w*\.h"
     r"|(mma|texture_\w+|surface_\w+|channel_descriptor|sm_\d+_\w+)\.h"
 )
 _CUDA_NAME = re.compile(
