@@ -30,4 +30,20 @@
 #include "device_lambda.hpp"
 #include "launch.hpp"
 
+namespace unwarp::detail {
+
+template <class Type>
+constexpr size_t alignment() {
+  return alignof(Type);
+}
+template <size_t Bytes>
+constexpr size_t alignment() {
+  return Bytes;
+}
+
+}  // namespace unwarp::detail
+
+// For after `__shared__`, which is a storage class here, where C++ allows no `alignas`.
+#define UNWARP_ALIGNAS(...) __attribute__((aligned(::unwarp::detail::alignment<__VA_ARGS__>())))
+
 #endif

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from enum import Enum, auto
 
 from unwarp.analysis.uniformity import Shape, Uniformity
-from unwarp.analysis.usage import written_symbol
+from unwarp.analysis.usage import find_usage, written_symbol
 from unwarp.ir import walk
 from unwarp.ir.nodes import (
     AddressOf,
     Assign,
+    Binary,
     Body,
     Call,
+    Cast,
     Declare,
     Expr,
     Index,
@@ -37,6 +39,12 @@ class Accesses:
     def __init__(self, body: Body, facts: Uniformity) -> None:
         self._facts = facts
         self._from_data: set[Symbol] = set()
+        usage = find_usage(body)
+        self._fixed = {
+            stmt.symbol: stmt.value
+            for stmt in walk.statements(body)
+            if isinstance(stmt, Declare) and stmt.value and usage.is_fixed(stmt.symbol)
+        }
         pending = [s for s in walk.statements(body) if isinstance(s, Assign | Declare) and s.value]
         while found := {s for s in pending if s.value and self.depends_on_data(s.value)}:
             self._from_data.update(filter(None, map(written_symbol, found)))
@@ -69,6 +77,30 @@ class Accesses:
         is_ramp = isinstance(place, Index) and self._facts.of(place.index) is Shape.RAMP
         return Pattern.CONTIGUOUS if is_ramp else Pattern.STEPPED
 
+    def has_wide_step(self, place: Expr) -> bool:
+        """Whether the lanes' addresses differ by something that was multiplied, as in a[3 * i]."""
+        if walk.is_part(place) and self._facts.of_address(walk.operands(place)[0]).is_varying:
+            return isinstance(place, Member) or self._is_scaled(walk.operands(place)[1])
+        return all(map(self._is_scaled, walk.address_operands(place)))
+
+    def _is_scaled(self, expr: Expr) -> bool:
+        if not self._facts.of(expr).is_varying:
+            return True
+        match expr:
+            case Var(symbol):
+                return symbol in self._fixed and self._is_scaled(self._fixed[symbol])
+            case AddressOf(place):
+                return self.has_wide_step(place)
+            case Binary("+" | "-") | Cast():
+                return all(map(self._is_scaled, walk.operands(expr)))
+        return isinstance(expr, Binary) and expr.operator in ("*", "<<")
+
+    def is_memory(self, expr: Expr) -> bool:
+        return isinstance(expr, Var | Index | Member) and not self.is_private(expr)
+
+    def reads_memory(self, expr: Expr) -> bool:
+        return any(map(self.is_memory, _evaluated([expr])))
+
     def is_private(self, place: Expr) -> bool:
         """Whether no store through a pointer can change it."""
         root = walk.root_symbol(place)
@@ -84,7 +116,10 @@ class Accesses:
 
 def evaluated(stmt: Stmt) -> Iterator[Expr]:
     """The statement's operations and the places that it reads or writes, but not their parts."""
-    pending = walk.expressions(stmt)
+    return _evaluated(walk.expressions(stmt))
+
+
+def _evaluated(pending: list[Expr]) -> Iterator[Expr]:
     while pending:
         yield (expr := pending.pop())
         if isinstance(expr, AddressOf):

@@ -1,6 +1,7 @@
 """The user's files in a tree of their own, edited for the host compiler."""
 
 import os
+import re
 from pathlib import Path, PurePosixPath
 
 from unwarp.emit.literals import string_literal
@@ -10,6 +11,8 @@ from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.layout import Layout
 from unwarp.port import HostUnit, Source
 from unwarp.source.files import SourceFile
+
+_SHARED_ALIGNAS = re.compile(rb"\b__shared__\s+(?:\w+\s+)*?(alignas)\b")
 
 
 class HostTree:
@@ -24,6 +27,8 @@ class HostTree:
         self.files: dict[PurePosixPath, bytes] = {}
         for file in inputs.files.values():
             self._redirect_includes(file)
+            for found in _SHARED_ALIGNAS.finditer(file.data):
+                self.editor.replace(Extent(file, *found.span(1)), b"UNWARP_ALIGNAS")
 
     def add_unit(self, source: Source, prelude: bytes, appendix: str) -> HostUnit:
         """A source with a prelude is CUDA, which becomes C++."""

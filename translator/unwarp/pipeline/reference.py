@@ -1,6 +1,5 @@
 """Writes the reference: the user's original text, with as few edits as a host compiler needs."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
@@ -17,7 +16,6 @@ from unwarp.port import ReferenceText
 from unwarp.source.files import SourceFile
 
 _PRELUDE = b"#include <unwarp/reference.hpp>\n"
-_SHARED_ALIGNAS = re.compile(rb"\b__shared__\s+(?:\w+\s+)*?(alignas)\b")
 
 _Insertions = dict[tuple[SourceFile, int], str]
 
@@ -36,9 +34,6 @@ def write_reference(
             enrol_instances(tree.editor, instance.definition, key)
         for source in lambdas_of(instance):
             wrap_lambda(tree.editor, source, numbers.setdefault(source.extent, len(numbers) + 1))
-    for file in inputs.files.values():
-        for found in _SHARED_ALIGNAS.finditer(file.data):
-            tree.editor.replace(Extent(file, *found.span(1)), b"UNWARP_ALIGNAS")
     insertions: _Insertions = defaultdict(str)
     _guard_locals(insertions, surveys.values())
     for call in {call for survey in surveys.values() for call in survey.assigned_calls}:

@@ -34,14 +34,29 @@ UNWARP_LANE_OP Span<group_lanes> group_at(int start, std::uint32_t mask) {
   return {start, mask >> start & low_bits(group_lanes)};
 }
 
+template <class C>
+inline constexpr bool has_masked_stores =
+#if defined(UNWARP_AVX2_LANES)
+    sizeof(C) >= 4;
+#else
+    false;
+#endif
+
 // Runs are contiguous accesses. `origin` is where lane 0 of the gang would point. Masked moves
 // are slow on AMD's processors, so only the vectors that need one get one. These two are out
 // of line so that all kinds of index share them.
 template <class C, int W, int Size>
 UNWARP_OUT_OF_LINE void load_run(BasicLanes<C, W>& result, Span<Size> span, std::uintptr_t origin) {
+  // Within one page, all can be read if any can. That takes no branch on the mask.
+  constexpr std::uintptr_t page = 4096;
+  const bool is_in_one_page = (origin + span.start * sizeof(C)) % page <= page - Size * sizeof(C);
+  const bool is_readable = may_read_past_objects && span.active != 0 && is_in_one_page;
   span.template for_each_part<C>([&](int part, int lane, std::uint32_t bits) UNWARP_INLINED {
     const std::uintptr_t at = origin + lane * sizeof(C);
-    if (bits == low_bits(vector_lanes<Stored<C>>)) {
+    if (UNWARP_LIKELY(is_readable)) {
+      const auto whole = load_vector(cast<const char*>(at), Tag<C>{});
+      result.parts[part] = blend(bits, 0, whole, Vector<Stored<C>>{});
+    } else if (bits == low_bits(vector_lanes<Stored<C>>)) {
       result.parts[part] = load_vector(cast<const char*>(at), Tag<C>{});
     } else {
       result.parts[part] = bits != 0 ? load_masked(at, bits, Tag<C>{}) : Vector<Stored<C>>{};
@@ -52,6 +67,13 @@ UNWARP_OUT_OF_LINE void load_run(BasicLanes<C, W>& result, Span<Size> span, std:
 template <class C, int W, int Size>
 UNWARP_OUT_OF_LINE void store_run(const BasicLanes<C, W>& value, Span<Size> span,
                                   std::uintptr_t origin) {
+  if constexpr (!has_masked_stores<C>) {
+    if (!span.is_full()) {  // One loop has one end to guess.
+      return for_each_bit(span.active << span.start, [&](int lane) UNWARP_INLINED {
+        write(cast<char*>(origin + lane * sizeof(C)), value[lane]);
+      });
+    }
+  }
   span.template for_each_part<C>([&](int part, int lane, std::uint32_t bits) UNWARP_INLINED {
     const std::uintptr_t at = origin + lane * sizeof(C);
     if (bits == low_bits(vector_lanes<Stored<C>>)) {

@@ -1,4 +1,4 @@
-// Loads and stores. They never touch an inactive lane's address, and loads give such lanes zero.
+// Loads and stores. An idle lane's address may be anything, and a load gives such a lane zero.
 // Only a contiguous access by the whole gang is inlined.
 #ifndef UNWARP_LANES_MEMORY_HPP
 #define UNWARP_LANES_MEMORY_HPP

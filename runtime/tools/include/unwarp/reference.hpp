@@ -34,18 +34,6 @@ namespace unwarp::reference {
 
 void describe(const char* kernel, unwarp_kernel_traits traits);
 
-template <class Type>
-constexpr size_t alignment() {
-  return alignof(Type);
-}
-template <size_t Bytes>
-constexpr size_t alignment() {
-  return Bytes;
-}
-
-// For after `__shared__`, which is a storage class here, where C++ allows no `alignas`.
-#define UNWARP_ALIGNAS(...) __attribute__((aligned(::unwarp::reference::alignment<__VA_ARGS__>())))
-
 // An instance that takes a lambda can be named only in its own body. There it instantiates an
 // Enrolment, which defines the function that the table at the end of the file calls.
 template <InstanceKey& Key>

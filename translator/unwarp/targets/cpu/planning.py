@@ -16,6 +16,7 @@ from unwarp.ir.nodes import (
 )
 from unwarp.ir.types import DOUBLE
 from unwarp.passes.align_gangs import align_gangs
+from unwarp.passes.delay_stores import delay_stores
 from unwarp.passes.interleave import interleave_threads
 from unwarp.passes.lanes.blocks import ROWS, THREADS, Layout
 from unwarp.source.diagnostics import Diagnostic
@@ -60,19 +61,20 @@ def plan_kernel(body: Body) -> Plan:
     aligned, _ = align_gangs(body, width, has_whole_warps=has_warps)
     facts = find_uniformity(aligned, ROWS.thread_index, {})
     accesses = Accesses(aligned, facts)
-    remarks = tuple(access_remarks(aligned, facts, accesses))
+    remarks = tuple(access_remarks(aligned, accesses))
     if not has_warps and _may_run_singly(body) and favours_single_threads(aligned, accesses):
         return Plan(body, THREADS, WARP_WIDTH, remarks)
     doubles = sum(s.type == DOUBLE and shape.is_varying for s, shape in facts.shapes.items())
     if doubles > _MOST_WIDE_DOUBLES and not has_warps:
         width = ROW_WIDTH
     interleaved = interleave_threads(aligned, accesses, partial(waits_on_memory, accesses=accesses))
+    rewritten = delay_stores(interleaved, accesses)
     if block_width is None:
-        return Plan(interleaved, ROWS, width, remarks, has_warps)
+        return Plan(rewritten, ROWS, width, remarks, has_warps)
     threads = _LONG_ROW if _streams(aligned, accesses) else WARP_WIDTH
     if walk.has_barrier(interleaved):
         threads = _ROW_WITH_STATE
-    return Plan(interleaved, ROWS, width, remarks, joining=Joining(block_width, threads))
+    return Plan(rewritten, ROWS, width, remarks, joining=Joining(block_width, threads))
 
 
 def _width_within_block(body: Body) -> int:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
-from unwarp.analysis.uniformity import Uniformity
 from unwarp.ir import walk
-from unwarp.ir.nodes import Binary, Body, Call, Expr, Function, Index, Member, Name, Role
+from unwarp.ir.nodes import Body, Call, Expr, Function, Index, Member, Name, Role
 from unwarp.source.diagnostics import Diagnostic, Severity
 from unwarp.source.files import Span
 
@@ -14,10 +13,10 @@ Remark = tuple[str, str, str]  # The code, the cause and the remedy.
 _LOCKED_CALLS = ("atomically", "add_atomically")
 
 
-def access_remarks(body: Body, facts: Uniformity, accesses: Accesses) -> Iterator[Diagnostic]:
+def access_remarks(body: Body, accesses: Accesses) -> Iterator[Diagnostic]:
     for stmt in walk.statements(body):
         for expr in evaluated(stmt):
-            if isinstance(expr, Index | Member) and (remark := _on_access(expr, facts, accesses)):
+            if isinstance(expr, Index | Member) and (remark := _on_access(expr, accesses)):
                 yield _diagnostic(remark, stmt.span)
 
 
@@ -29,7 +28,7 @@ def call_remarks(function: Function) -> Iterator[Diagnostic]:
                 yield _diagnostic(remark, stmt.span)
 
 
-def _on_access(place: Expr, facts: Uniformity, accesses: Accesses) -> Remark | None:
+def _on_access(place: Expr, accesses: Accesses) -> Remark | None:
     name = next((f"'{symbol.name}'" for symbol in walk.symbols_in([place])), "memory")
     match accesses.pattern(place):
         case Pattern.INDIRECT:
@@ -44,19 +43,13 @@ def _on_access(place: Expr, facts: Uniformity, accesses: Accesses) -> Remark | N
                 f"threads index the local array {name} differently, so it moves lane by lane",
                 "index it by a counter that all threads share",
             )
-        case Pattern.STEPPED if any(
-            _multiplies_lanes(e, facts) for e in walk.subexpressions([place])
-        ):
+        case Pattern.STEPPED if isinstance(place, Index) and accesses.has_wide_step(place):
             return (
                 "slow-stride",
                 f"neighbouring threads use elements of {name} that lie apart",
                 "lay the array out so that threadIdx.x steps through its last index",
             )
     return None
-
-
-def _multiplies_lanes(expr: Expr, facts: Uniformity) -> bool:
-    return isinstance(expr, Binary) and expr.operator == "*" and facts.of(expr).is_varying
 
 
 def _on_call(call: Call) -> Remark | None:
