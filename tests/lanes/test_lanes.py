@@ -27,6 +27,7 @@ CASES = [
     ("plain", 32, "warp"),
     ("native", 16, "gangs"),
     ("native", 16, "memory"),
+    ("native", 32, "back_end"),
 ]
 
 

@@ -21,6 +21,24 @@ UNWARP_LANE_OP BasicLanes<To, W> cast_lanes(const BasicLanes<From, W>& x) {
 
 #else
 
+#if defined(UNWARP_AVX512_LANES) || defined(UNWARP_NEON_LANES)
+inline constexpr bool converts_longs = true;
+#else
+inline constexpr bool converts_longs = false;
+#endif
+
+template <class To, class From, int W>
+UNWARP_LANE_OP BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x);
+
+// Between floats and 64-bit integers, without an instruction for it. Most such numbers fit an int.
+template <class To, class From, int W>
+UNWARP_OUT_OF_LINE BasicLanes<To, W> cast_by_way_of_int(const BasicLanes<From, W>& x) {
+  constexpr auto largest = static_cast<From>(1 << 30);
+  constexpr From smallest = std::is_signed_v<To> && std::is_signed_v<From> ? -largest : 0;
+  if (!((x >= smallest) & (x <= largest)).is_full()) return cast_each<To>(x);
+  return cast_stored<To>(cast_stored<std::int32_t>(x));
+}
+
 // Converts between two of the six stored types.
 template <class To, class From, int W>
 UNWARP_LANE_OP BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x) {
@@ -30,8 +48,8 @@ UNWARP_LANE_OP BasicLanes<To, W> cast_stored(const BasicLanes<From, W>& x) {
                             (std::is_integral_v<From> && sizeof(From) == 8);
   if constexpr (std::is_same_v<To, From> || (integers && sizeof(To) == sizeof(From))) {
     return relabel<To>(x);
-  } else if constexpr (has_long && !integers) {
-    return detached(cast_each<To>(detached(x)));  // Few machines have an instruction for these.
+  } else if constexpr (has_long && !integers && !converts_longs) {
+    return detached(cast_by_way_of_int<To>(detached(x)));
   } else if constexpr (sizeof(To) == sizeof(From)) {
     return from_parts<Result>([&](int part)
                                   UNWARP_INLINED { return convert(x.parts[part], Tag<To>{}); });

@@ -17,13 +17,22 @@ UNWARP_LANE_OP std::uint32_t condition_bits(Condition condition) {
 #endif
 }
 
+template <class Test, class V>
+UNWARP_LANE_OP std::uint32_t test_bits(Test test, V a, V b) {
+#if defined(UNWARP_AVX512_LANES)
+  return test(ComparedToBits<V>{a}, ComparedToBits<V>{b});
+#else
+  return condition_bits<ElementOf<V>>(test(a, b));
+#endif
+}
+
 template <class T, int W, class Test>
 UNWARP_LANE_OP auto compare(Test test, const Given<BasicLanes<T, W>>& a,
                             const Given<BasicLanes<T, W>>& b) {
   using S = Stored<T>;
   std::uint32_t bits = 0;
   repeat<BasicLanes<T, W>::part_count>([&](int part) UNWARP_INLINED {
-    bits |= condition_bits<S>(test(a.parts[part], b.parts[part])) << part * vector_lanes<S>;
+    bits |= test_bits(test, a.parts[part], b.parts[part]) << part * vector_lanes<S>;
   });
 #if defined(UNWARP_VECTOR_CONDITIONS)
   using Vectors = BasicLanes<Unsigned<T>, W>;

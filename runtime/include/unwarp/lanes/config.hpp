@@ -13,9 +13,16 @@
 #define UNWARP_PLAIN_LANES
 #endif
 
-// Machines with AVX-512 run the AVX2 code.
-#if !defined(UNWARP_PLAIN_LANES) && defined(__AVX2__) && defined(__FMA__)
+// Any other machine gets the compiler's generic vectors.
+#if defined(UNWARP_PLAIN_LANES)
+#elif defined(UNWARP_EMULATED_AVX512) ||                                       \
+    (defined(__AVX512F__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && \
+     defined(__AVX512VL__) && !defined(UNWARP_NO_AVX512))
+#define UNWARP_AVX512_LANES
+#elif defined(__AVX2__) && defined(__FMA__)
 #define UNWARP_AVX2_LANES
+#elif defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define UNWARP_NEON_LANES
 #endif
 
 #if defined(__SANITIZE_ADDRESS__)
@@ -27,7 +34,7 @@
 #endif
 
 // Comparisons give vectors, and choices take them.
-#if !defined(UNWARP_PLAIN_LANES)
+#if !defined(UNWARP_PLAIN_LANES) && !defined(UNWARP_AVX512_LANES)
 #define UNWARP_VECTOR_CONDITIONS
 #endif
 
@@ -69,6 +76,13 @@ namespace unwarp::lanes::detail {
 inline constexpr bool may_read_past_objects = false;
 #else
 inline constexpr bool may_read_past_objects = true;
+#endif
+
+// Whether a masked move is one cheap instruction.
+#if defined(UNWARP_AVX512_LANES)
+inline constexpr bool has_mask_registers = true;
+#else
+inline constexpr bool has_mask_registers = false;
 #endif
 
 template <bool Condition>

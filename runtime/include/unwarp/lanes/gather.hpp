@@ -4,6 +4,7 @@
 #define UNWARP_LANES_GATHER_HPP
 
 #include "address.hpp"
+#include "avx512/gathers.hpp"
 
 namespace unwarp::lanes::detail {
 
@@ -39,7 +40,7 @@ inline constexpr bool has_masked_stores =
 #if defined(UNWARP_AVX2_LANES)
     sizeof(C) >= 4;
 #else
-    false;
+    has_mask_registers;
 #endif
 
 // Runs are contiguous accesses. `origin` is where lane 0 of the gang would point. Masked moves
@@ -135,13 +136,14 @@ UNWARP_LANE_OP bool load_regular(BasicLanes<C, W>& result,
   return true;
 }
 
-// Scalar loads stand in for the gather instruction, which is no faster on AMD's processors. Idle
+// Scalar loads stand in for AVX2's gather instruction, which is no faster on AMD's processors. Idle
 // lanes read what an active one does, which costs less than a branch for each.
 template <class C, long Stride, class I, int W>
 UNWARP_LANE_OP void load_each(BasicLanes<C, W>& result,
                               const Address<C, Stride, BasicLanes<I, W>>& address,
                               Span<group_lanes> group) {
   using S = Stored<C>;
+  if constexpr (has_gather<C>) return gather_group(result, address, group.start, group.active);
   group.template for_each_part<C>([&](int part, int first, std::uint32_t bits) UNWARP_INLINED {
     if (bits == low_bits(vector_lanes<S>)) {
       const auto cell = [&](int lane) UNWARP_INLINED { return read<C>(address[first + lane]); };
@@ -202,7 +204,12 @@ UNWARP_LANE_OP bool store_regular(const BasicLanes<C, W>& value,
 template <class C, long Stride, class I, int W>
 UNWARP_OUT_OF_LINE void store_anywhere(const Address<C, Stride, BasicLanes<I, W>>& address,
                                        const BasicLanes<C, W>& value, std::uint32_t mask) {
-  for_each_bit(mask, [&](int lane) UNWARP_INLINED { write(address[lane], value[lane]); });
+  constexpr int step = has_gather<C> ? group_lanes : W;
+  for (int start = 0; start < W; start += step) {
+    if (scatter_group(value, address, start, group_at(start, mask).active)) continue;
+    for_each_bit(mask & low_bits(step) << start,
+                 [&](int lane) UNWARP_INLINED { write(address[lane], value[lane]); });
+  }
 }
 
 template <class C, long Stride, class I, int W>
@@ -212,6 +219,7 @@ UNWARP_OUT_OF_LINE void store_computed(const Address<C, Stride, BasicLanes<I, W>
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);
     if (store_regular(value, address, group)) continue;
+    if (scatter_group(value, address, start, group.active)) continue;
     const auto store_lane = [&](int lane) UNWARP_INLINED {
       write(address[start + lane], value[start + lane]);
     };

@@ -1,5 +1,5 @@
 // Loads and stores. An idle lane's address may be anything, and a load gives such a lane zero.
-// Only a contiguous access by the whole gang is inlined.
+// Only a contiguous access is inlined, and without mask registers only one by the whole gang.
 #ifndef UNWARP_LANES_MEMORY_HPP
 #define UNWARP_LANES_MEMORY_HPP
 
@@ -64,6 +64,24 @@ UNWARP_LANE_OP void store_whole(C* start, const BasicLanes<C, W>& value) {
   });
 }
 
+// These two need mask registers, whose moves ignore the bits beyond their vector.
+template <class C, int W>
+UNWARP_LANE_OP BasicLanes<C, W> load_active(std::uintptr_t start, BasicMask<W> mask) {
+  return from_parts<BasicLanes<C, W>>([&](int part) UNWARP_INLINED {
+    return load_masked(start + part * part_bytes<C>, mask.bits >> part * vector_lanes<Stored<C>>,
+                       Tag<C>{});
+  });
+}
+
+template <class C, int W>
+UNWARP_LANE_OP void store_active(std::uintptr_t start, const BasicLanes<C, W>& value,
+                                 BasicMask<W> mask) {
+  repeat<BasicLanes<C, W>::part_count>([&](int part) UNWARP_INLINED {
+    store_masked(start + part * part_bytes<C>, value.parts[part],
+                 mask.bits >> part * vector_lanes<Stored<C>>, Tag<C>{});
+  });
+}
+
 // Narrow cells that lie a word apart, as the channels of pixels do. Nothing is read before the
 // first or after the last.
 template <class C, int W>
@@ -78,6 +96,10 @@ UNWARP_LANE_OP BasicLanes<C, W> load_from_words(const C* start) {
 
 template <class C, int W>
 UNWARP_LANE_OP BasicLanes<C, W> load_cells(const BasicStepped<C*, W>& at, BasicMask<W> mask) {
+  if constexpr (has_mask_registers) {
+    if (!UNWARP_LIKELY(mask.is_full()) && at.is_even() && at.distance() == sizeof(C))
+      return load_active<C>(cast<std::uintptr_t>(at[0]), mask);
+  }
   if (!UNWARP_LIKELY(mask.is_full() && at.is_even()))
     return detached(load_stepped<C, W>(at.origin, at.scale, at.first, at.step, mask.bits));
   if (at.distance() == sizeof(C)) return load_whole<C, W>(at[0]);
@@ -90,6 +112,10 @@ UNWARP_LANE_OP BasicLanes<C, W> load_cells(const BasicStepped<C*, W>& at, BasicM
 template <class C, int W>
 UNWARP_LANE_OP void store_cells(const BasicStepped<C*, W>& at, const BasicLanes<C, W>& value,
                                 BasicMask<W> mask) {
+  if constexpr (has_mask_registers) {
+    if (!UNWARP_LIKELY(mask.is_full()) && at.is_even() && at.distance() == sizeof(C))
+      return store_active(cast<std::uintptr_t>(at[0]), value, mask);
+  }
   if (!UNWARP_LIKELY(mask.is_full() && at.is_even()))
     return store_stepped(at.origin, at.scale, at.first, at.step, detached(value), mask.bits);
   if (at.distance() == sizeof(C)) return store_whole(at[0], value);
@@ -102,6 +128,10 @@ UNWARP_LANE_OP BasicLanes<C, W> load_cells(const Address<C, Stride, Index>& addr
   if constexpr (is_ramp<Index>) {
     if (UNWARP_LIKELY(mask.is_full() && is_run_from(address.index, 0)))
       return load_whole<C, W>(address.base + address.index.first);
+    if constexpr (has_mask_registers) {
+      if (UNWARP_LIKELY(is_run_from(address.index, 0)))
+        return load_active<C>(address.number(0), mask);
+    }
     return detached(load_partly(address.base, address.index, mask.bits));
   } else {
     if (mask.is_full() && is_whole_run(address)) return load_whole<C, W>(start_of(address));
@@ -118,6 +148,10 @@ UNWARP_LANE_OP void store_cells(const Address<C, Stride, Index>& address,
   } else if (UNWARP_LIKELY(mask.is_full() && is_run_from(address.index, 0))) {
     store_whole(address.base + address.index.first, value);
   } else {
+    if constexpr (has_mask_registers) {
+      if (UNWARP_LIKELY(is_run_from(address.index, 0)))
+        return store_active(address.number(0), value, mask);
+    }
     store_partly(address.base, address.index, detached(value), mask.bits);
   }
 }
@@ -171,7 +205,15 @@ UNWARP_LANE_OP void store(const X& address,
 template <class X, int W>
 UNWARP_LANE_OP BasicLanes<detail::Pointee<X>, W> gather(const X& address, BasicMask<W> mask) {
   using namespace detail;
-  if constexpr (has_any_index<decltype(cells_of(address))>) {
+  using C = Cell<Pointee<X>>;
+  if constexpr (has_any_index<decltype(cells_of(address))> && has_gather<C>) {
+    BasicLanes<C, W> cells;
+    repeat<W / group_lanes>([&](int group) UNWARP_INLINED {
+      const auto span = group_at(group * group_lanes, mask.bits);
+      gather_group(cells, cells_of(address), span.start, span.active);
+    });
+    return from_cells<Pointee<X>>(cells);
+  } else if constexpr (has_any_index<decltype(cells_of(address))>) {
     return from_cells<Pointee<X>>(detached(load_anywhere(cells_of(address), mask.bits)));
   } else {
     return load(address, mask);

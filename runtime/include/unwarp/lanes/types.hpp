@@ -2,8 +2,8 @@
 #ifndef UNWARP_LANES_TYPES_HPP
 #define UNWARP_LANES_TYPES_HPP
 
+#include "native.hpp"
 #include "progressions.hpp"
-#include "x86.hpp"
 
 namespace unwarp::lanes {
 

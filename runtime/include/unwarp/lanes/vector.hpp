@@ -1,5 +1,5 @@
 // One native vector, and the operations on it that are not C++ operators. The templates here work
-// on any machine; x86.hpp overloads some of them. In the plain back end a vector is one scalar.
+// on any machine; native.hpp overloads some of them. In the plain back end a vector is one scalar.
 #ifndef UNWARP_LANES_VECTOR_HPP
 #define UNWARP_LANES_VECTOR_HPP
 
@@ -37,7 +37,9 @@ UNWARP_LANE_OP V element(V vector, int) {
 
 template <class S>
 struct NativeVector {
-#if defined(UNWARP_AVX2_LANES)
+#if defined(UNWARP_AVX512_LANES)
+  typedef S Type __attribute__((vector_size(64)));
+#elif defined(UNWARP_AVX2_LANES)
   typedef S Type __attribute__((vector_size(32)));
 #else
   typedef S Type __attribute__((vector_size(16)));
@@ -60,7 +62,13 @@ using ElementOf = decltype(element(V{}, 0));
 template <class S>
 inline constexpr int vector_lanes = sizeof(Vector<S>) / sizeof(S);
 
-using Words = Vector<std::uint32_t>;
+using I32 = Vector<std::int32_t>;
+using U32 = Vector<std::uint32_t>;
+using I64 = Vector<std::int64_t>;
+using U64 = Vector<std::uint64_t>;
+using F32 = Vector<float>;
+using F64 = Vector<double>;
+using Words = U32;
 
 template <class S, class Make, int... Lane>
 UNWARP_LANE_OP Vector<S> make_vector(Make make, std::integer_sequence<int, Lane...>) {

@@ -45,9 +45,8 @@ UNWARP_LANE_OP Warp<ValueOf<X>> offered(WarpMask active, const X& value) {
   return select(active, value, ValueOf<X>{});
 }
 
-// Lane i takes lane sources[i] modulo 32.
 template <class T>
-UNWARP_OUT_OF_LINE Warp<T> look_up(const Warp<T>& table, const Warp<int>& sources) {
+UNWARP_OUT_OF_LINE Warp<T> look_up_each(const Warp<T>& table, const Warp<int>& sources) {
   using S = Stored<T>;
   return from_parts<Warp<T>>([&](int part) UNWARP_INLINED {
     return make_vector<S>([&](int lane) UNWARP_INLINED {
@@ -55,6 +54,22 @@ UNWARP_OUT_OF_LINE Warp<T> look_up(const Warp<T>& table, const Warp<int>& source
     });
   });
 }
+
+// Lane i takes lane sources[i] modulo 32.
+template <class T>
+UNWARP_LANE_OP Warp<T> look_up(const Warp<T>& table, const Warp<int>& sources) {
+#if defined(UNWARP_AVX512_LANES) || defined(UNWARP_NEON_LANES)
+  if constexpr (sizeof(Stored<T>) == 4) {
+    return from_parts<Warp<T>>(
+        [&](int part) UNWARP_INLINED { return look_up_words(table.parts, sources.parts[part]); });
+  }
+#endif
+  return look_up_each(table, sources);
+}
+
+// Whether look_up takes one instruction a vector, which nothing beats.
+template <class T>
+inline constexpr bool looks_up_at_once = Warp<T>::part_count == 2;
 
 // Moving 32-bit words lets one instruction serve lanes of both sizes.
 template <class V>
@@ -83,7 +98,7 @@ UNWARP_LANE_OP WarpMask far_from_end(const Distance& distance, const Width& widt
 template <class T, class Flip>
 UNWARP_LANE_OP Warp<T> flip_lanes(const Warp<T>& value, const Flip& flip) {
   constexpr int lanes = vector_lanes<Stored<T>>;
-  if constexpr (is_scalar<Flip> && lanes > 1) {
+  if constexpr (is_scalar<Flip> && lanes > 1 && !looks_up_at_once<T>) {
     const unsigned word_flip = flip % lanes * (sizeof(Stored<T>) / 4);
     const Words sources = lane_numbers<std::uint32_t>(0) ^ word_flip;
     const Warp<T> table = detached(value);
@@ -100,7 +115,7 @@ template <class T, class Distance>
 UNWARP_LANE_OP Warp<T> rotate_lanes(const Warp<T>& value, const Distance& distance) {
   using S = Stored<T>;
   constexpr unsigned lanes = vector_lanes<S>;
-  if constexpr (is_scalar<Distance> && lanes > 1) {
+  if constexpr (is_scalar<Distance> && lanes > 1 && !looks_up_at_once<T>) {
     const unsigned whole = static_cast<unsigned>(distance) / lanes;
     const unsigned rest = static_cast<unsigned>(distance) % lanes;
     const unsigned word_shift = rest * (sizeof(S) / 4);

@@ -1,5 +1,5 @@
-// Overloads of vector.hpp's templates, where x86 has an instruction that compilers do not find.
-// Casts between vector types keep the bits.
+// Overloads of vector.hpp's templates, where AVX2 or SSE2 has an instruction that compilers do not
+// find. Casts between vector types keep the bits.
 #ifndef UNWARP_LANES_X86_HPP
 #define UNWARP_LANES_X86_HPP
 
@@ -23,13 +23,6 @@
 #endif
 
 namespace unwarp::lanes::detail {
-
-using I32 = Vector<std::int32_t>;
-using U32 = Vector<std::uint32_t>;
-using I64 = Vector<std::int64_t>;
-using U64 = Vector<std::uint64_t>;
-using F32 = Vector<float>;
-using F64 = Vector<double>;
 
 UNWARP_LANE_OP std::uint32_t gather_bits(U32 x) { return _mm256_movemask_ps(__m256(x)); }
 UNWARP_LANE_OP std::uint32_t gather_bits(U64 x) { return _mm256_movemask_pd(__m256d(x)); }
