@@ -1,6 +1,7 @@
 #include "blocks.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <numeric>
 
 #include "grid.hpp"
@@ -19,6 +20,31 @@ struct Job {
   const unwarp_kernel& kernel;
   unsigned blocks_per_row;
   unwarp_dim3 rows;
+};
+
+// What a kernel's recent launches cost, which tells the pool whether to spread the next one.
+class Pace {
+ public:
+  // Kernels that meet in one slot forget each other, and are then spread as at their first launch.
+  static Pace& of(const unwarp_kernel* kernel) {
+    static Pace slots[251];
+    Pace& pace = slots[reinterpret_cast<uintptr_t>(kernel) % std::size(slots)];
+    if (pace.kernel_ != kernel) pace.kernel_ = kernel, pace.per_thread_ = {};
+    return pace;
+  }
+
+  Work expected(float threads) const {
+    return per_thread_ > Work::zero() ? per_thread_ * threads : unknown_work;
+  }
+
+  // A long launch is remembered for a while: running one alone loses more than spreading a short.
+  void record(Work work, float threads) {
+    per_thread_ = std::max(std::max(work, Work{0.001f}) / threads, per_thread_ * 0.9f);
+  }
+
+ private:
+  const unwarp_kernel* kernel_ = nullptr;
+  Work per_thread_{};
 };
 
 unsigned blocks_per_row(const unwarp_launch& launch, unwarp_joining joining) {
@@ -53,7 +79,10 @@ void run_blocks(const unwarp_launch* launch, const unwarp_kernel* kernel) {
   const unsigned joined = blocks_per_row(*launch, kernel->joining);
   const unwarp_dim3 grid = launch->grid;
   const Job job = {*launch, *kernel, joined, {(grid.x - 1) / joined + 1, grid.y, grid.z}};
-  spread(volume(job.rows), pool_size(), run_rows, &job);
+  const float threads = float(volume(grid)) * volume(launch->block);
+  Pace& pace = Pace::of(kernel);
+  const auto work = spread(volume(job.rows), pool_size(), run_rows, &job, pace.expected(threads));
+  if (work) pace.record(*work, threads);
 }
 
 }  // namespace unwarp::runtime

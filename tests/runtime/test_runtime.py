@@ -26,6 +26,7 @@ PROGRAM_FLAGS = {
     "fibers": ["-O2"],
     "launches": ["-O1"],
     "api": ["-O0"],
+    "pool": ["-O1"],
 }
 CASES = [
     (program, case)
@@ -94,6 +95,12 @@ def test_case(run: Runner, program: str, case: str) -> None:
         result = run(program, case, threads)
         assert result.returncode == status, result.stdout + result.stderr
         assert message in result.stderr
+
+
+@pytest.mark.parametrize("case", [case for program, case in CASES if program == "pool"])
+def test_pool_with_many_threads(run: Runner, case: str) -> None:
+    result = run("pool", case, "13")
+    assert result.returncode == 0, result.stdout + result.stderr
 
 
 def test_device_assertion_names_its_thread(run: Runner) -> None:
