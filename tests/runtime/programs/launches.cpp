@@ -51,7 +51,7 @@ void mark_block(const unwarp_block* block, void* const* arguments) {
   static __shared__ volatile int (&inner_shared)[] = ::unwarp::DynamicShared();
   CHECK(block->dynamic_shared == &outer_shared[0] && block->dynamic_shared == &inner_shared[0]);
   CHECK(reinterpret_cast<size_t>(block->dynamic_shared) % 1024 == 0);
-  const auto [index, size, grid, shared] = *block;
+  const unwarp_dim3 index = block->index, size = block->size, grid = block->grid;
   argument<int*>(arguments, 0)[(index.z * grid.y + index.y) * grid.x + index.x] +=
       argument<int>(arguments, 1) * size.x * size.y * size.z;
 }
