@@ -74,7 +74,7 @@ def test_gpu_flags_and_toolkit_headers_are_set_aside() -> None:
         ("run none.cu", "does not exist"),
         ("run a.cu -t xpu9", "invalid choice"),
         ("run a.cu --force", "unrecognized"),
-        ("port a.cu -- x", "only 'unwarp run'"),
+        ("port a.cu -- x", "'unwarp port' runs nothing"),
         ("run a.cu --strict --fibers", "forbids"),
         ("run a.cu -std=c99", "unknown C"),
         ("run a.cu -D1=2", "names no macro"),

@@ -61,7 +61,8 @@ CASES = {
     "a pure function stays a function": (
         "// Its own comment.\n__device__ float cube(float v) { return v * v * v; }\n"
         + kernel("a[threadIdx.x] = cube(a[threadIdx.x]) + cube(n);"),
-        ["// Its own comment.\nLanes<float> cube(Lanes<float> v, Mask) {", "float cube_2(float v)"],
+        ["// Its own comment.\nUNWARP_SMALL Lanes<float> cube(Lanes<float> v, Mask) {",
+         "float cube_2(float v)"],
         [],
     ),
     "names and comments survive": (
