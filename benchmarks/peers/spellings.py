@@ -25,6 +25,7 @@ class Spelling:
     uses_sub_groups: bool = False  # For sums, in place of local memory.
     width: int = 0  # Of a sub-group, and so of Intel's vectors. Zero lets the runtime choose.
     states_shape: bool = True
+    uses_native_exp: bool = True  # On some processors Intel's is far less exact than __expf.
 
     def macros(self) -> list[str]:
         return [
@@ -34,6 +35,7 @@ class Spelling:
             f"USE_SUB_GROUPS={self.uses_sub_groups:d}",
             f"WIDTH={self.width}",
             f"STATE_SHAPE={self.states_shape:d}",
+            f"FAST_EXP={'native_exp' if self.uses_native_exp else 'exp'}",
         ]
 
     def __str__(self) -> str:
@@ -43,6 +45,7 @@ class Spelling:
             "sub-groups": self.uses_sub_groups,
             f"width {self.width}": self.width,
             "no shape": not self.states_shape,
+            "exp": not self.uses_native_exp,
         }
         return ", ".join([self.index, *(text for text, holds in remarks.items() if holds)])
 
@@ -100,7 +103,12 @@ def _search(
                 entrants = {s: run for s, run in entrants.items() if least[s] < limit}
         return sorted(least, key=least.__getitem__)
 
-    leader = hold_heats(_openers(peer, name))[0]
+    openers = _openers(peer, name)
+    if "FAST_EXP" in twin_source(name) and mistake_of(
+        peer.twin_run(name, problem, openers[0].macros()), problem
+    ):
+        openers = [replace(spelling, uses_native_exp=False) for spelling in openers]
+    leader = hold_heats(openers)[0]
     if is_hopeless(runs[leader], rival, problem, clock):
         return {leader: runs[leader]}
     finalists = {s: runs[s] for s in hold_heats(_variations(peer, leader))[:_FINALISTS]}

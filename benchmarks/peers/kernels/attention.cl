@@ -27,7 +27,7 @@ KERNEL void attention(global const float* restrict Q, global const float* restri
 #pragma unroll
       for (index_t d = 0; d < HEAD_DIM; d++) score += q[d] * keys[j * HEAD_DIM + d];
       float new_largest = fmax(largest, score);
-      float keep = native_exp(largest - new_largest), weight = native_exp(score - new_largest);
+      float keep = FAST_EXP(largest - new_largest), weight = FAST_EXP(score - new_largest);
       total = total * keep + weight;
 #pragma unroll
       for (index_t d = 0; d < HEAD_DIM; d++)
