@@ -6,20 +6,35 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
-from generator import generate_program
+import generator
+import indexing_generator
 
 HANG_SECONDS = 900
+GENERATORS = {
+    "control": generator.generate_program,
+    "indexing": indexing_generator.generate_program,
+}
+
+
+@dataclass(frozen=True)
+class Campaign:
+    generate: Callable[[range], str]
+    lanes: str
+    folder: Path
 
 
 class RunError(Exception):
     """A program gave no line for each of its kernels."""
 
 
-def run_program(source: Path, mode: str, seeds: range) -> list[str]:
-    command = [sys.executable, "-m", "unwarp", "run", str(source), "--fmad=false", mode]
+def run_program(source: Path, mode: str, lanes: str, seeds: range) -> list[str]:
+    flags = "--fmad=false", f"--lanes={lanes}", mode
+    command = [sys.executable, "-m", "unwarp", "run", str(source), *flags]
     try:
         result = subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS)
     except subprocess.TimeoutExpired:
@@ -32,12 +47,12 @@ def run_program(source: Path, mode: str, seeds: range) -> list[str]:
     return lines
 
 
-def compare(seeds: range, folder: Path) -> dict[int, str]:
+def compare(seeds: range, campaign: Campaign) -> dict[int, str]:
     """What is wrong with each bad seed. Raises RunError if the batch does not run."""
-    source = folder / f"seeds_{seeds[0]}_{seeds[-1]}.cu"
-    source.write_text(generate_program(seeds))
-    tuned = run_program(source, "--strict", seeds)
-    fibers = run_program(source, "--fibers", seeds)
+    source = campaign.folder / f"seeds_{seeds[0]}_{seeds[-1]}.cu"
+    source.write_text(campaign.generate(seeds))
+    tuned = run_program(source, "--strict", campaign.lanes, seeds)
+    fibers = run_program(source, "--fibers", campaign.lanes, seeds)
     return {
         seed: f"tuned: {got}; fibers: {want}"
         for seed, got, want in zip(seeds, tuned, fibers, strict=True)
@@ -45,15 +60,15 @@ def compare(seeds: range, folder: Path) -> dict[int, str]:
     }
 
 
-def find_problems(seeds: range, folder: Path) -> dict[int, str]:
+def find_problems(seeds: range, campaign: Campaign) -> dict[int, str]:
     """Like compare, but halves a batch that does not run until it finds the seeds to blame."""
     try:
-        return compare(seeds, folder)
+        return compare(seeds, campaign)
     except RunError as error:
         if len(seeds) == 1:
             return {seeds[0]: str(error)}
         half = len(seeds) // 2
-        problems = find_problems(seeds[:half], folder) | find_problems(seeds[half:], folder)
+        problems = find_problems(seeds[:half], campaign) | find_problems(seeds[half:], campaign)
         return problems or dict.fromkeys(seeds, f"only in this batch: {error}")
 
 
@@ -65,6 +80,8 @@ def positive(text: str) -> int:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kind", choices=GENERATORS, default="control", help="of kernel")
+    parser.add_argument("--lanes", choices=("native", "plain"), default="native")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=positive, default=2000, help="how many kernels")
     parser.add_argument("--batch", type=positive, default=20, help="kernels in one program")
@@ -73,7 +90,7 @@ def main() -> int:
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
     if options.print:
-        print(generate_program(seeds), end="")
+        print(GENERATORS[options.kind](seeds), end="")
         return 0
 
     batches = [
@@ -81,7 +98,8 @@ def main() -> int:
     ]
     bad_count = 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
-        for problems in pool.map(lambda batch: find_problems(batch, Path(folder)), batches):
+        campaign = Campaign(GENERATORS[options.kind], options.lanes, Path(folder))
+        for problems in pool.map(lambda batch: find_problems(batch, campaign), batches):
             for seed, problem in problems.items():
                 print(f"seed {seed}: {problem}", flush=True)
             bad_count += len(problems)

@@ -52,8 +52,8 @@ T* upload(const std::vector<T>& values) {{
 }}
 
 template <class T>
-T* make_input(unsigned state, int divisor) {{
-  std::vector<T> values({INPUT_LENGTH});
+T* make_input(unsigned state, int divisor, int length = {INPUT_LENGTH}) {{
+  std::vector<T> values(length);
   for (T& value : values) {{
     state = state * 1664525u + 1013904223u;
     value = (T)((T)((int)state >> (state >> 12) % 28) / divisor);

@@ -20,6 +20,10 @@ def test_tuned_path_agrees_with_fibers() -> None:
     assert campaign("--count=40", "--jobs=2") == "0 of 40 kernels differ or fail\n"
 
 
+def test_rewrites_of_addresses_agree_with_fibers() -> None:
+    assert campaign("--kind=indexing", "--count=12") == "0 of 12 kernels differ or fail\n"
+
+
 def test_a_kernel_depends_on_its_seed_alone() -> None:
     alone = campaign("--print", "--first=7", "--count=1")
     batch = campaign("--print", "--first=3", "--count=9", hash_seed="1")
