@@ -39,6 +39,60 @@ void check_fields() {
   EXPECT(std::memcmp(from, to, sizeof to), 0);
 }
 
+// Records of `Cells` cells that lie side by side, of which the first N are read.
+template <class T, int N, int Cells>
+void check_packed_fields() {
+  T from[width * Cells], to[width * Cells];
+  for (int cell = 0; cell < width * Cells; ++cell) from[cell] = static_cast<T>(cell - 50);
+  const auto first = Ramp<int>{0} * Cells;
+  EXPECT_LANES(load(from + first, Mask(true)), from[lane * Cells]);
+  for (const Mask mask : {Mask(true), Mask::of_bits(0x7ffe)}) {
+    const auto fields = load_fields<N>(from + first, mask);
+    for (int field = 0; field < N; ++field) {
+      EXPECT_LANES(select(mask, fields[field], T{}), mask[lane] ? from[lane * Cells + field] : T{});
+    }
+    if constexpr (N == Cells && N <= 3) {
+      std::memset(to, 0, sizeof to);
+      if constexpr (N == 2) store_fields(to + first, mask, fields[0], fields[1]);
+      if constexpr (N == 3) store_fields(to + first, mask, fields[0], fields[1], fields[2]);
+      for (int cell = 0; cell < width * Cells; ++cell)
+        EXPECT(to[cell], mask[cell / Cells] ? from[cell] : T{});
+    }
+  }
+}
+
+// Indices that lie close together: rising with gaps, falling, and repeated.
+void check_nearby_indices() {
+  alignas(64) int table[128], wanted[128];
+  for (const Mask mask : masks()) {
+    for (const int stride : {1, 4, -1, 0}) {
+      const int first = 40 + random_bits() % 16;
+      const auto index = lanes_of<int>([&](int lane) {
+        return first + (stride > 0 ? 2 * lane - (lane & (stride - 1)) : stride ? -lane : lane / 2);
+      });
+      for (int cell = 0; cell < 128; ++cell) table[cell] = wanted[cell] = 1000 + cell;
+      EXPECT_LANES(load(table + index, mask), mask[lane] ? wanted[index[lane]] : 0);
+      store(table + index, Ramp<int>{0}, mask);
+      for (int lane = 0; lane < width; ++lane) {
+        if (mask[lane]) wanted[index[lane]] = lane;
+      }
+      EXPECT(std::memcmp(table, wanted, sizeof table), 0);
+    }
+  }
+}
+
+// A lane that has left stays out, though its condition comes to hold again.
+template <class T, class Compared>
+void check_loop_mask() {
+  for (const Mask mask : masks()) {
+    const Lanes<Compared> own = cast<Compared>(Ramp<int>{0});
+    Lanes<int> turns = 0;
+    LoopMask<T> looping = mask;
+    for (Compared turn = 0; narrow(looping, own != turn); ++turn) assign(turns, turns + 1, looping);
+    EXPECT_LANES(turns, mask[lane] ? lane : 0);
+  }
+}
+
 // Gangs whose numbers all fit an int, or nearly.
 template <class To, class From>
 void check_small_casts() {
@@ -95,6 +149,15 @@ int main() {
   check_gather_and_scatter<short, 2>(3);
   check_fields<float>();
   check_fields<long>();
+  check_packed_fields<signed char, 3, 3>();
+  check_packed_fields<short, 3, 3>();
+  check_packed_fields<float, 2, 2>();
+  check_packed_fields<float, 3, 4>();
+  check_packed_fields<double, 3, 3>();
+  check_nearby_indices();
+  check_loop_mask<int, float>();
+  check_loop_mask<int, long>();
+  check_loop_mask<long, double>();
   check_small_casts_both_ways<long, float>();
   check_small_casts_both_ways<long, double>();
   check_small_casts_both_ways<unsigned long, float>();

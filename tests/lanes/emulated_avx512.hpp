@@ -68,7 +68,8 @@ V vector_of(Make make) {
 }
 
 template <class T>
-unsigned compare(__m512i a, __m512i b, int predicate) {
+std::conditional_t<sizeof(T) == 4, __mmask16, __mmask8> compare(__m512i a, __m512i b,
+                                                                int predicate) {
   unsigned bits = 0;
   for (unsigned lane = 0; lane < 64 / sizeof(T); ++lane) {
     const T x = read<T>(&a, lane), y = read<T>(&b, lane);
@@ -131,11 +132,24 @@ V gather(V idle, unsigned mask, Indices indices, const void* base, int scale) {
   });
 }
 
-template <class I, class T, class V, class Indices>
-void scatter(void* base, unsigned mask, Indices indices, V x, int scale) {
-  for (unsigned lane = 0; lane < sizeof(V) / sizeof(T); ++lane) {
-    if (mask >> lane & 1) write(address<I>(base, indices, lane, scale), 0, read<T>(&x, lane));
+inline __m512i compress(__m512i rest, unsigned mask, __m512i x) {
+  for (int lane = 0, next = 0; lane < 16; ++lane) {
+    if (mask >> lane & 1) write(&rest, next++, read<std::int32_t>(&x, lane));
   }
+  return rest;
+}
+
+inline __m512i expand(__m512i idle, unsigned mask, __m512i x) {
+  for (int lane = 0, next = 0; lane < 16; ++lane) {
+    if (mask >> lane & 1) write(&idle, lane, read<std::int32_t>(&x, next++));
+  }
+  return idle;
+}
+
+inline int reduce_or(unsigned mask, __m512i x) {
+  int all = 0;
+  for (int lane = 0; lane < 16; ++lane) all |= mask >> lane & 1 ? read<std::int32_t>(&x, lane) : 0;
+  return all;
 }
 
 }  // namespace emulated
@@ -180,9 +194,14 @@ void scatter(void* base, unsigned mask, Indices indices, V x, int scale) {
 #define _mm512_mask_i32gather_epi64 emulated::gather<int32_t, int64_t>
 #define _mm512_mask_i64gather_epi32 emulated::gather<int64_t, int32_t>
 #define _mm512_mask_i64gather_epi64 emulated::gather<int64_t, int64_t>
-#define _mm512_mask_i32scatter_epi32 emulated::scatter<int32_t, int32_t>
-#define _mm512_mask_i32scatter_epi64 emulated::scatter<int32_t, int64_t>
-#define _mm512_mask_i64scatter_epi32 emulated::scatter<int64_t, int32_t>
-#define _mm512_mask_i64scatter_epi64 emulated::scatter<int64_t, int64_t>
+#define _mm512_mask_compress_epi32 emulated::compress
+#define _mm512_mask_expand_epi32 emulated::expand
+#define _mm512_mask_reduce_or_epi32 emulated::reduce_or
+#define _kand_mask8(a, b) __mmask8((a) & (b))
+#define _kand_mask16(a, b) __mmask16((a) & (b))
+#define _kor_mask8(a, b) __mmask8((a) | (b))
+#define _kor_mask16(a, b) __mmask16((a) | (b))
+#define _knot_mask8(x) __mmask8(~(x))
+#define _knot_mask16(x) __mmask16(~(x))
 
 #endif

@@ -124,6 +124,35 @@ void test_wrapping_index() {
   }
 }
 
+// Evenly spaced cells, of which the last is the last of its page.
+template <class T>
+void test_reading_up_to_the_end() {
+  T* const end = reinterpret_cast<T*>(guarded + page);
+  for (const int step : {2, 3, 4}) {
+    const auto index = Ramp<int>{1 - width} * step;
+    check_access<T>(end - 1 + index, scalar_addresses(end - 1, Lanes<int>(index)));
+  }
+  const auto index = Ramp<int>{1 - width} * 4;
+  const auto fields = load_fields<3>(end - 3 + index, Mask(true));
+  EXPECT(std::memcmp(&static_cast<const T&>(fields[2][width - 1]), end - 1, sizeof(T)), 0);
+}
+
+// Indices that are close together as 32-bit words, but lead to places 16 GB apart.
+void test_wrapping_neighbours() {
+  const std::size_t span = std::size_t{4} << 32;
+  char* const low = open_page(reserve(span + page));
+  open_page(low + span - page);
+  open_page(low + span);
+  int* const base = reinterpret_cast<int*>(low) + 8;
+  for (const unsigned first : {3u, ~3u}) {
+    const auto index = lanes_of<unsigned>([&](int lane) { return lane % 2 ? ~first : first; });
+    base[first] = 1, base[~first] = 2;
+    EXPECT_LANES(load(base + index, Mask(true)), 1 + lane % 2);
+    store(base + index, Ramp<int>{5}, Mask::of_bits(3));
+    EXPECT(10 * base[first] + base[~first], 56);
+  }
+}
+
 void test_uniform_store() {
   for (const Mask mask : masks()) {
     int want = -1, got = -1;
@@ -188,6 +217,10 @@ int main() {
   test_indexing<int*, int>();
   test_wrapping_index<int>();
   test_wrapping_index<unsigned>();
+  test_reading_up_to_the_end<unsigned char>();
+  test_reading_up_to_the_end<float>();
+  test_reading_up_to_the_end<long>();
+  test_wrapping_neighbours();
   test_uniform_store();
   test_qualified_pointers();
   test_own_arrays<bool>();

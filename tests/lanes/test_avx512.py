@@ -40,4 +40,4 @@ def test_real_instructions_compile_unless_turned_off(is_allowed: bool) -> None:
     assembly = run(
         *COMPILER, *FLAGS, *target, "-DLANES=lanes16", "-S", HERE / "back_end.cpp", "-o-"
     )
-    assert ("vpscatterdd" in assembly or "vscatterdps" in assembly) == is_allowed
+    assert ("vpexpandd" in assembly) == is_allowed

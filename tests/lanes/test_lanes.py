@@ -17,6 +17,7 @@ INCLUDE = HERE.parents[1] / "runtime" / "include"
 FLAGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-ffp-contract=off", "-pthread"]
 BACK_ENDS = {
     "native": ["-O2", "-march=native", "-fno-strict-aliasing", "-fno-math-errno"],
+    "narrower": ["-O1", "-march=native", "-fno-strict-aliasing", "-DUNWARP_NO_AVX512"],
     "plain": ["-O0", "-DUNWARP_PLAIN_LANES"],
 }
 PRINTED = {"gangs": "0 0.0 text|1 0.5 text|first|second\n"}
@@ -28,6 +29,7 @@ CASES = [
     ("native", 16, "gangs"),
     ("native", 16, "memory"),
     ("native", 32, "back_end"),
+    ("narrower", 16, "back_end"),
 ]
 
 

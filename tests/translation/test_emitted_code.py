@@ -36,6 +36,21 @@ CASES = {
         ["for (Ramp<int> i = ", "narrow(looping, i < n)"],
         ["Lanes<"],
     ),
+    "an element is read once": (
+        kernel("int i = threadIdx.x;\nif (a[i] > 1) a[i] = a[i] / 2;"),
+        ["Lanes<float> element = load(a + i, active);", "store(a + i, element / 2.0f, taken);"],
+        [],
+    ),
+    "a function of the parameters is called before the gangs' loop": (
+        kernel("a[threadIdx.x] *= logf(n);"),
+        ["\n  float logf_result = simd::log(cast<float>(n));"],
+        [],
+    ),
+    "only a short loop is unrolled": (
+        kernel("for (int j = 0; j < 99; j++) for (int k = 0; k < 3; k++) a[threadIdx.x] *= k + j;"),
+        ["++j) {\n      UNWARP_UNROLL\n      for (int k"],
+        ["UNWARP_UNROLL\n    for (int j"],
+    ),
     "an early return narrows the mask": (
         kernel("if (threadIdx.x >= n) return;\na[threadIdx.x] = 1;"),
         ["active &= threadIdx.x < ", "if (!any(active)) continue;"],

@@ -41,6 +41,8 @@ template <class T>
 using Stepped = BasicStepped<T, 32>;
 template <class T>
 using Private = BasicPrivate<T, 32>;
+template <class T>
+using LoopMask = BasicLoopMask<T, 32>;
 using Mask = BasicMask<32>;
 using Block = unwarp_block;
 
@@ -65,6 +67,8 @@ template <class T>
 using Stepped = BasicStepped<T, 16>;
 template <class T>
 using Private = BasicPrivate<T, 16>;
+template <class T>
+using LoopMask = BasicLoopMask<T, 16>;
 using Mask = BasicMask<16>;
 using Block = unwarp_block;
 

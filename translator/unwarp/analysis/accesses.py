@@ -15,6 +15,7 @@ from unwarp.ir.nodes import (
     Cast,
     Declare,
     Expr,
+    If,
     Index,
     Member,
     Role,
@@ -45,11 +46,17 @@ class Accesses:
             for stmt in walk.statements(body)
             if isinstance(stmt, Declare) and stmt.value and usage.is_fixed(stmt.symbol)
         }
-        pending = [s for s in walk.statements(body) if isinstance(s, Assign | Declare) and s.value]
-        while found := {s for s in pending if s.value and self.depends_on_data(s.value)}:
-            self._from_data.update(filter(None, map(written_symbol, found)))
+        pending = [s for s in walk.statements(body) if isinstance(s, Assign | Declare | If)]
+        while found := {s for s in pending if any(map(self.depends_on_data, _inputs(s)))}:
             self._from_data.update(filter(None, map(walk.declared_symbol, found)))
+            written = filter(None, map(written_symbol, walk.statements(found)))
+            self._from_data.update(s for s in written if facts.of(Var(s)) is Shape.LANES)
             pending = [stmt for stmt in pending if stmt not in found]
+
+    def declare(self, load: Declare) -> None:
+        """Takes note of a new variable, which holds what the lanes have read."""
+        self._facts.shapes[load.symbol] = Shape.LANES
+        self._from_data.add(load.symbol)
 
     def depends_on_data(self, expr: Expr) -> bool:
         """Whether it differs between lanes by what they have read from memory."""
@@ -112,6 +119,11 @@ class Accesses:
         root = walk.root_symbol(place)
         is_local = root is not None and root.storage is Storage.LOCAL
         return is_local and root not in self._facts.in_memory
+
+
+def _inputs(stmt: Stmt) -> list[Expr]:
+    """What decides the values that it gives: for a branch, through the assignments inside."""
+    return [stmt.value] if isinstance(stmt, Assign) else walk.expressions(stmt)
 
 
 def evaluated(stmt: Stmt) -> Iterator[Expr]:

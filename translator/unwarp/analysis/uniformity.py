@@ -10,7 +10,7 @@ from enum import IntEnum
 
 from unwarp.analysis.liveness import Live, find_liveness
 from unwarp.analysis.usage import find_usage
-from unwarp.ir import walk
+from unwarp.ir import build, walk
 from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
     FIRST_LANE,
@@ -171,6 +171,17 @@ def _of_progressions(expr: Expr, operands: list[Shape]) -> Shape:
 
 def _holds_progressions(type_: Type) -> bool:
     return isinstance(type_, Pointer) or (is_integer(type_) and size_of(type_) >= INT.size)
+
+
+def compares_wide_lanes(condition: Expr, facts: Uniformity) -> bool:
+    """Whether it compares values of 64 bits that differ between lanes in any way."""
+    return any(
+        isinstance(part, Binary)
+        and part.operator in build.COMPARISONS
+        and size_of(part.left.type) > INT.size
+        and Shape.LANES in (facts.of(part.left), facts.of(part.right))
+        for part in walk.subexpressions([condition])
+    )
 
 
 def find_uniformity(

@@ -220,6 +220,8 @@ class FunctionPrinter:
         start = self._simple(counter) if counter else ""
         step = ", ".join(map(self._simple, loop.step)) if step_fits else ""
         condition = self._print(loop.condition)
+        if loop.is_unrolled:
+            out.code("UNWARP_UNROLL")
         if start or step:
             test = "" if loop.condition == Const(1, BOOL) else f" {condition}"
             out.code(f"for ({start};{test};{step and ' ' + step}) {{", loop.span)

@@ -261,6 +261,7 @@ class Loop:
     body: Body
     step: Body
     span: Span
+    is_unrolled: bool = False  # By the C++ compiler. Device stage only.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -365,6 +366,10 @@ Body: TypeAlias = tuple[Stmt, ...]
 Target: TypeAlias = tuple[Label, bool]  # Where a jump lands: its label, and whether it continues.
 
 THREAD_EXIT = Label("exit")
+# The pure intrinsics that cost no more than an operator.
+ONE_INSTRUCTION = frozenset(
+    {"abs", "fabs", "fabsf", "fmax", "fmaxf", "fmin", "fminf", "max", "min"}
+)
 PREFETCH_AHEAD = Intrinsic("prefetch_ahead", Role.HINT)
 FIRST_LANE = Intrinsic("first_lane", Role.GANG)
 ALIGNED_REMAINDER = Intrinsic("aligned_remainder", Role.GANG)

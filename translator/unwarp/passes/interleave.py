@@ -9,23 +9,20 @@ of memory, so there each gang prefetches for those that follow.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
+from unwarp.analysis.origins import Origins
 from unwarp.analysis.usage import written_symbol
-from unwarp.ir import build, walk
+from unwarp.ir import walk
 from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
-    PREFETCH_AHEAD,
     Assign,
     Barrier,
     Binary,
     Body,
     Builtin,
-    Call,
-    Declare,
-    Evaluate,
     Expr,
     If,
     Index,
@@ -35,7 +32,8 @@ from unwarp.ir.nodes import (
     Symbol,
     Var,
 )
-from unwarp.ir.types import VOID, Pointer
+from unwarp.ir.types import Pointer
+from unwarp.passes.prefetch import with_prefetches
 
 _FAR = 1024  # Elements.
 
@@ -47,11 +45,7 @@ def interleave_threads(body: Body, accesses: Accesses, is_light: Callable[[Loop]
 class _Interleaving:
     def __init__(self, body: Body, accesses: Accesses, is_light: Callable[[Loop], bool]) -> None:
         self._accesses, self._is_light = accesses, is_light
-        self._values: dict[Symbol | None, list[Expr]] = defaultdict(list)
-        for stmt in walk.statements(body):
-            if isinstance(stmt, Assign | Declare) and stmt.value is not None:
-                self._values[written_symbol(stmt) or walk.declared_symbol(stmt)].append(stmt.value)
-        self._block_axes = _block_indices(list(walk.all_expressions(body)))
+        self._origins = Origins(body)
 
     def body(self, body: Body) -> Body:
         return tuple(map(self._statement, body))
@@ -70,26 +64,13 @@ class _Interleaving:
         for stmt in inside:
             if isinstance(stmt, Assign) and (symbol := written_symbol(stmt)):
                 steps[symbol] += walk.parts(stmt)
-        streams = {
-            stmt: [e for e in evaluated(stmt) if isinstance(e, Index) and self._streams(e, steps)]
-            for stmt in inside
-        }
-        if not any(streams.values()):
+        places = (e for stmt in inside for e in evaluated(stmt) if isinstance(e, Index))
+        streams = {place for place in places if self._streams(place, steps)}
+        if not streams:
             return loop
         if self._is_light(loop) and not self._is_irregular(loop):
             return replace(loop, body=(*loop.body, Barrier(loop.span, is_ours=True)))
-        fetched: set[Expr] = set()
-
-        def with_prefetches(stmt: Stmt) -> Iterator[Stmt]:
-            for place in streams.get(stmt, ()):
-                if place.base not in fetched:
-                    fetched.add(place.base)
-                    yield Evaluate(
-                        Call(PREFETCH_AHEAD, (build.address_of(place),), VOID), stmt.span
-                    )
-            yield stmt
-
-        return replace(loop, body=walk.rewrite(loop.body, with_prefetches))
+        return replace(loop, body=with_prefetches(loop.body, streams.__contains__))
 
     def _is_irregular(self, loop: Loop) -> bool:
         """With other ways out, the flags that threads would need cost more than is gained."""
@@ -101,9 +82,9 @@ class _Interleaving:
             return False
         if self._accesses.pattern(place) not in (Pattern.CONTIGUOUS, Pattern.STEPPED):
             return False
-        sources = self._sources(walk.address_operands(place))
-        if _block_indices(sources) != self._block_axes:
-            return False  # Other blocks read the same, so it is likely to be in the cache.
+        if not self._origins.is_for_one_block(place):
+            return False
+        sources = self._origins.of(walk.address_operands(place))
         counters = [e.symbol for e in sources if isinstance(e, Var) and e.symbol in steps]
         if any(self._mentions_grid(steps[counter]) for counter in counters):
             return True
@@ -113,7 +94,9 @@ class _Interleaving:
         )
 
     def _mentions_grid(self, parts: list[Expr]) -> bool:
-        return any(isinstance(e, Builtin) and e.variable == "gridDim" for e in self._sources(parts))
+        return any(
+            isinstance(e, Builtin) and e.variable == "gridDim" for e in self._origins.of(parts)
+        )
 
     def _scales(self, product: Binary, counters: set[Symbol]) -> bool:
         """Whether it multiplies something that the loop changes by something large, or unknown."""
@@ -121,25 +104,8 @@ class _Interleaving:
             size = constant_value(factor)
             is_block_size = Builtin("blockDim", "x") in walk.subexpressions([factor])
             moves = any(
-                isinstance(e, Var) and e.symbol in counters for e in self._sources([moving])
+                isinstance(e, Var) and e.symbol in counters for e in self._origins.of([moving])
             )
             if moves and not is_block_size and (size is None or size >= _FAR):
                 return True
         return False
-
-    def _sources(self, roots: list[Expr]) -> list[Expr]:
-        """All that goes into the expressions, through variables too."""
-        found: list[Expr] = []
-        seen: set[Symbol] = set()
-        pending = list(roots)
-        while pending:
-            found.append(expr := pending.pop())
-            pending += walk.operands(expr)
-            if isinstance(expr, Var) and expr.symbol not in seen:
-                seen.add(expr.symbol)
-                pending += self._values[expr.symbol]
-        return found
-
-
-def _block_indices(parts: list[Expr]) -> set[Expr]:
-    return {e for e in parts if isinstance(e, Builtin) and e.variable == "blockIdx"}

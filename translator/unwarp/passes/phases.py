@@ -57,6 +57,11 @@ def _single_phase(body: Body) -> Phase:
     return Phase(THREAD_EXIT, body, body[0].span)
 
 
+def _only_takes_turns(loop: Loop) -> bool:
+    """Whether its barrier is ours. That one ends a body with no jumps, and orders nothing."""
+    return any(isinstance(stmt, Barrier) and stmt.is_ours for stmt in loop.body[-1:])
+
+
 class _Builder:
     def __init__(self, facts: Uniformity) -> None:
         self.facts = facts
@@ -224,7 +229,7 @@ class _Builder:
             self._for_block(If(is_taken, placed_body, (), span))
 
     def _place_loop(self, loop: Loop) -> None:
-        span, condition = loop.span, loop.condition
+        span, condition, is_one_phase = loop.span, loop.condition, False
         comments, self._comments = self._comments, []
         with self._catching((loop.label, False), "in_loop", span):
             self._close_phase()
@@ -238,9 +243,12 @@ class _Builder:
                 condition = build.TRUE
             if {Var(flag) for flag in self._flags.values()} & {*self._live_guards()}:
                 anyone = self._anyone("remaining", build.TRUE, span)
+                is_one_phase = _only_takes_turns(loop)
+                if is_one_phase:  # The last turn finds nobody, and so does nothing.
+                    self._place_all((*loop.body[:-1], *loop.step, loop.body[-1]))
                 self._close_phase()
                 self._for_block(If(build.negate(anyone), (Jump(loop.label, span),), (), span))
-            step = self._place_iteration(loop)
+            step = () if is_one_phase else self._place_iteration(loop)
             body, self._block = tuple(self._block), outer
             self._for_block(*comments, Loop(loop.label, condition, body, step, span))
 

@@ -7,11 +7,24 @@
 namespace unwarp::lanes {
 namespace detail {
 
-// A mask that also has the vectors that a comparison gave, all ones where it holds. A choice by
-// those need not wait for the bits. The compiler drops whichever form goes unused.
+// A mask that also has the conditions that a comparison gave, one for each vector. A choice by
+// those need not wait for the bits to be gathered. The compiler drops whichever form goes unused.
 template <class Bits, int W>
 struct Comparison : BasicMask<W> {
-  BasicLanes<Bits, W> vectors;
+  VectorMask<Bits> parts[BasicLanes<Bits, W>::part_count];
+
+  Comparison() = default;
+
+#if !defined(UNWARP_PLAIN_LANES)
+  UNWARP_LANE_OP Comparison(BasicMask<W> mask) : BasicMask<W>(mask) {
+    repeat<BasicLanes<Bits, W>::part_count>(
+        [&](int part) UNWARP_INLINED { parts[part] = condition_of<Bits>(mask.bits, part); });
+  }
+#endif
+
+  // These would change the bits alone.
+  void operator&=(BasicMask<W>) = delete;
+  void operator|=(BasicMask<W>) = delete;
 };
 
 template <class Bits, int W>
@@ -31,14 +44,24 @@ struct VectorsOf<Comparison<Bits, W>> {
 template <class X>
 inline constexpr bool is_comparison = !std::is_void_v<typename VectorsOf<X>::Type>;
 
-#if defined(UNWARP_VECTOR_CONDITIONS)
+#if !defined(UNWARP_PLAIN_LANES)
+
+// The comparison whose condition i is make(i).
+template <class Bits, int W, class Make>
+UNWARP_LANE_OP Comparison<Bits, W> comparison(BasicMask<W> mask, Make make) {
+  Comparison<Bits, W> result;
+  result.bits = mask.bits;
+  repeat<BasicLanes<Bits, W>::part_count>([&](int part)
+                                              UNWARP_INLINED { result.parts[part] = make(part); });
+  return result;
+}
 
 template <class Bits, int W, class X>
-UNWARP_LANE_OP Vector<Bits> condition_part(const X& condition, int part) {
+UNWARP_LANE_OP VectorMask<Bits> condition_part(const X& condition, int part) {
   if constexpr (std::is_same_v<typename VectorsOf<X>::Type, Bits>) {
-    return condition.vectors.parts[part];
+    return condition.parts[part];
   } else {
-    return reinterpret<Vector<Bits>>(spread_bits<Bits>(BasicMask<W>(condition).bits, part));
+    return condition_of<Bits>(BasicMask<W>(condition).bits, part);
   }
 }
 
@@ -50,8 +73,7 @@ UNWARP_LANE_OP Vector<Bits> condition_part(const X& condition, int part) {
     const auto combine = [&](int part) UNWARP_INLINED {                                \
       return condition_part<Bits, W>(a, part) op condition_part<Bits, W>(b, part);     \
     };                                                                                 \
-    return Comparison<Bits, W>{BasicMask<W>(a) op BasicMask<W>(b),                     \
-                               from_parts<BasicLanes<Bits, W>>(combine)};              \
+    return comparison<Bits>(BasicMask<W>(a) op BasicMask<W>(b), combine);              \
   }
 UNWARP_LOGICAL_OPERATOR(&)
 UNWARP_LOGICAL_OPERATOR(|)
@@ -59,12 +81,35 @@ UNWARP_LOGICAL_OPERATOR(|)
 
 template <class Bits, int W>
 UNWARP_LANE_OP Comparison<Bits, W> operator!(const Comparison<Bits, W>& x) {
-  return {~x, map<BasicLanes<Bits, W>>([](auto part) UNWARP_INLINED { return ~part; }, x.vectors)};
+  return comparison<Bits>(~x, [&](int part) UNWARP_INLINED { return ~x.parts[part]; });
 }
 
 #endif
 
 }  // namespace detail
+
+// The mask of a loop that only its condition narrows, by comparing Ts. It stays in the form that
+// comparisons give, since a round trip through its bits would hold up every turn.
+#if defined(UNWARP_PLAIN_LANES)
+template <class T, int W>
+using BasicLoopMask = BasicMask<W>;
+#else
+template <class T, int W>
+using BasicLoopMask = detail::Comparison<detail::Unsigned<T>, W>;
+
+template <class Bits, int W, class Condition>
+UNWARP_LANE_OP bool narrow(detail::Comparison<Bits, W>& mask, const Condition& condition) {
+  using namespace detail;
+  VectorMask<Bits> left{};
+  mask.bits = 0;
+  repeat<BasicLanes<Bits, W>::part_count>([&](int part) UNWARP_INLINED {
+    mask.parts[part] = mask.parts[part] & condition_part<Bits, W>(condition, part);
+    mask.bits |= gather_bits(mask.parts[part]) << part * vector_lanes<Bits>;
+    left = left | mask.parts[part];
+  });
+  return gather_bits(left) != 0;
+}
+#endif
 
 // Lane by lane, `mask ? a : b`.
 template <class M, class A, class B,
@@ -79,8 +124,7 @@ UNWARP_LANE_OP auto select(const M& mask, A&& a, B&& b) {
   } else {
     return detail::from_parts<Result>([&](int part) UNWARP_INLINED {
       if constexpr (std::is_same_v<typename detail::VectorsOf<M>::Type, detail::Unsigned<T>>) {
-        return detail::blend_by(mask.vectors.parts[part], chosen.parts[part],
-                                otherwise.parts[part]);
+        return detail::blend_by(mask.parts[part], chosen.parts[part], otherwise.parts[part]);
       } else {
         return detail::blend(mask.bits, part, chosen.parts[part], otherwise.parts[part]);
       }

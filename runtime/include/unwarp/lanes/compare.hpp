@@ -18,9 +18,18 @@ UNWARP_LANE_OP std::uint32_t condition_bits(Condition condition) {
 }
 
 template <class Test, class V>
-UNWARP_LANE_OP std::uint32_t test_bits(Test test, V a, V b) {
+UNWARP_LANE_OP auto test_part(Test test, V a, V b) {
 #if defined(UNWARP_AVX512_LANES)
   return test(ComparedToBits<V>{a}, ComparedToBits<V>{b});
+#else
+  return reinterpret<Vector<Unsigned<ElementOf<V>>>>(test(a, b));
+#endif
+}
+
+template <class Test, class V>
+UNWARP_LANE_OP std::uint32_t test_bits(Test test, V a, V b) {
+#if defined(UNWARP_AVX512_LANES)
+  return test_part(test, a, b);
 #else
   return condition_bits<ElementOf<V>>(test(a, b));
 #endif
@@ -34,14 +43,12 @@ UNWARP_LANE_OP auto compare(Test test, const Given<BasicLanes<T, W>>& a,
   repeat<BasicLanes<T, W>::part_count>([&](int part) UNWARP_INLINED {
     bits |= test_bits(test, a.parts[part], b.parts[part]) << part * vector_lanes<S>;
   });
-#if defined(UNWARP_VECTOR_CONDITIONS)
-  using Vectors = BasicLanes<Unsigned<T>, W>;
-  const auto vector = [&](int part) UNWARP_INLINED {
-    return reinterpret<typename Vectors::Part>(test(a.parts[part], b.parts[part]));
-  };
-  return Comparison<Unsigned<T>, W>{BasicMask<W>::of_bits(bits), from_parts<Vectors>(vector)};
-#else
+#if defined(UNWARP_PLAIN_LANES)
   return BasicMask<W>::of_bits(bits);
+#else
+  return comparison<Unsigned<T>>(BasicMask<W>::of_bits(bits), [&](int part) UNWARP_INLINED {
+    return test_part(test, a.parts[part], b.parts[part]);
+  });
 #endif
 }
 

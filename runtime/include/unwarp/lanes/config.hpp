@@ -33,11 +33,6 @@
 #endif
 #endif
 
-// Comparisons give vectors, and choices take them.
-#if !defined(UNWARP_PLAIN_LANES) && !defined(UNWARP_AVX512_LANES)
-#define UNWARP_VECTOR_CONDITIONS
-#endif
-
 // Small operations are inlined, so that values stay in registers, and a debugger steps over them.
 // The plain back end keeps values in memory anyway; forcing it would only slow the compiler.
 // UNWARP_INLINED is the form for lambdas, on which GCC rejects `artificial`.
@@ -57,6 +52,15 @@
 #define UNWARP_SMALL inline
 #else
 #define UNWARP_SMALL __attribute__((always_inline)) inline
+#endif
+
+// Precedes a loop of at most 32 turns.
+#if defined(UNWARP_PLAIN_LANES)
+#define UNWARP_UNROLL
+#elif defined(__clang__)
+#define UNWARP_UNROLL _Pragma("unroll")
+#else
+#define UNWARP_UNROLL _Pragma("GCC unroll 32")
 #endif
 
 // Slow paths are compiled once a file. They are static because files may differ in their back end.

@@ -28,6 +28,36 @@ UNWARP_LANE_OP auto with_any_index(const X& address) {
   return strided<1>(static_cast<T*>(nullptr), relabel<std::uint64_t, T*, width_of<X>>(address));
 }
 
+// The addresses of a whole gang, if they are evenly spaced. Otherwise the distance is zero.
+struct Spacing {
+  std::uintptr_t start, distance;
+};
+
+template <class T, int W>
+UNWARP_LANE_OP Spacing spacing_of(const BasicStepped<T*, W>& address) {
+  return {cast<std::uintptr_t>(address[0]), address.is_even() ? address.distance() : 0};
+}
+
+template <class T, int W>
+UNWARP_LANE_OP Spacing spacing_of(const BasicLanes<T*, W>&) {
+  return {};
+}
+
+template <class T, long Stride, class Index>
+UNWARP_LANE_OP Spacing spacing_of(const Address<T, Stride, Index>& address) {
+  if constexpr (is_progression<Index>) {
+    return spacing_of(pointers(address));
+  } else {
+    const auto distance = static_cast<std::uintptr_t>(is_consecutive(address.index) ? Stride : 0);
+    return {cast<std::uintptr_t>(start_of(address)), distance};
+  }
+}
+
+// Without shuffles across a whole vector, records of 16 bytes are best transposed in slices.
+template <class T, int N>
+inline constexpr bool suits_shuffles =
+    has_shuffles && N <= most_packed_cells && (has_mask_registers || N * sizeof(T) < 16);
+
 // Calls visit(field, Count<n>) for pieces of n fields: as many as fit in 16 bytes, or a half of
 // that.
 template <class T, int N, int First = 0, class Visit>
@@ -86,29 +116,61 @@ UNWARP_OUT_OF_LINE void store_records(const Address<T, Stride, BasicLanes<I, W>>
 
 }  // namespace detail
 
-// `address` is that of the first field, a number of 4 or 8 bytes. Some lane must be active, and
-// idle lanes get any value.
+// `address` is that of the first field, which is a number. Some lane must be active, and idle lanes
+// get any value.
 template <int N, class X, int W>
 UNWARP_LANE_OP auto load_fields(const X& address, BasicMask<W> mask) {
-  return detail::load_records<N>(detail::with_any_index(address), mask);
+  using namespace detail;
+  using T = Pointee<X>;
+  Fields<T, W, N> result;
+  // Narrow fields that lie a word apart come cheaper one by one.
+  if constexpr (suits_shuffles<T, N> && N * sizeof(T) != 4) {
+    const auto [start, distance] = spacing_of(address);
+    BasicLanes<Cell<T>, W> cells[N];
+    if (mask.is_full() && (load_if_packed<N, N>(cells, start, distance) ||
+                           (N == 3 && sizeof(T) > 1 && has_mask_registers &&
+                            load_if_packed<N, 4>(cells, start, distance)))) {
+      repeat<N>([&](int n) UNWARP_INLINED { result.values[n] = relabel<T>(cells[n]); });
+      return result;
+    }
+  }
+  if constexpr (sizeof(T) < 4) {
+    repeat<N>([&](int n) UNWARP_INLINED {
+      result.values[n] = load(offset<T>(pointers(address), n * sizeof(T)), mask);
+    });
+  } else {
+    const auto records = load_records<N>(with_any_index(address), mask);
+    repeat<N>([&](int n) UNWARP_INLINED { result.values[n] = detached(records[n]); });
+  }
+  return result;
 }
 
-// Narrow fields have to fill one word.
 template <class X, int W, class... Values>
 UNWARP_LANE_OP void store_fields(const X& address, BasicMask<W> mask, const Values&... values) {
-  using T = detail::Pointee<X>;
+  using namespace detail;
+  using T = Pointee<X>;
   constexpr int N = sizeof...(Values);
-  if constexpr (sizeof(T) < 4) {
-    static_assert(N * sizeof(T) == 4);
+  if constexpr (N * sizeof(T) == 4) {
     BasicLanes<unsigned, W> word = 0u;
-    int shift = -detail::bit_count<T>;
-    ((word |= cast<unsigned>(cast<std::make_unsigned_t<T>>(values))
-              << (shift += detail::bit_count<T>)),
+    int shift = -bit_count<T>;
+    ((word |= cast<unsigned>(cast<std::make_unsigned_t<T>>(values)) << (shift += bit_count<T>)),
      ...);
     store(cast<unsigned*>(pointers(address)), word, mask);
   } else {
-    const Fields<T, W, N> fields = {{detail::spilled<BasicLanes<T, W>>(values)...}};
-    detail::store_records(detail::with_any_index(address), fields, mask);
+    if constexpr (suits_shuffles<T, N>) {
+      const auto [start, distance] = spacing_of(address);
+      if (mask.is_full() && distance == N * sizeof(T)) {
+        const BasicLanes<Cell<T>, W> cells[] = {to_cells<T, W>(values)...};
+        return store_packed(cells, cast<Cell<T>*>(start), std::make_integer_sequence<int, N>{});
+      }
+    }
+    if constexpr (sizeof(T) < 4) {
+      std::size_t n = 0;
+      (store(offset<T>(pointers(address), n++ * sizeof(T)), values, mask), ...);
+    } else {
+      const Fields<T, W, N> fields = {{spilled<BasicLanes<T, W>>(values)...}};
+      store_records(with_any_index(address), fields, mask);
+    }
   }
 }
 

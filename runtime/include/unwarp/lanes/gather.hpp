@@ -5,6 +5,8 @@
 
 #include "address.hpp"
 #include "avx512/gathers.hpp"
+#include "avx512/windows.hpp"
+#include "packed.hpp"
 
 namespace unwarp::lanes::detail {
 
@@ -173,9 +175,13 @@ template <class C, long Stride, class I, int W>
 UNWARP_OUT_OF_LINE BasicLanes<C, W> load_computed(
     const Address<C, Stride, BasicLanes<I, W>>& address, std::uint32_t mask) {
   BasicLanes<C, W> result;
-  if (group_lanes > 1 && load_regular(result, address, Span<W>{0, mask})) return result;
+  if (has_shuffles && !has_window<C, Stride, I> && load_regular(result, address, Span<W>{0, mask}))
+    return result;
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);
+    if constexpr (has_window<C, Stride, I>) {
+      if (load_window(result, address, start, group.active)) continue;
+    }
     const bool is_loaded =
         group.is_full()
             ? load_regular(result, address, Span<group_lanes>{start, low_bits(group_lanes)})
@@ -204,22 +210,20 @@ UNWARP_LANE_OP bool store_regular(const BasicLanes<C, W>& value,
 template <class C, long Stride, class I, int W>
 UNWARP_OUT_OF_LINE void store_anywhere(const Address<C, Stride, BasicLanes<I, W>>& address,
                                        const BasicLanes<C, W>& value, std::uint32_t mask) {
-  constexpr int step = has_gather<C> ? group_lanes : W;
-  for (int start = 0; start < W; start += step) {
-    if (scatter_group(value, address, start, group_at(start, mask).active)) continue;
-    for_each_bit(mask & low_bits(step) << start,
-                 [&](int lane) UNWARP_INLINED { write(address[lane], value[lane]); });
-  }
+  for_each_bit(mask, [&](int lane) UNWARP_INLINED { write(address[lane], value[lane]); });
 }
 
 template <class C, long Stride, class I, int W>
 UNWARP_OUT_OF_LINE void store_computed(const Address<C, Stride, BasicLanes<I, W>>& address,
                                        const BasicLanes<C, W>& value, std::uint32_t mask) {
-  if (group_lanes > 1 && store_regular(value, address, Span<W>{0, mask})) return;
+  if (has_shuffles && !has_window<C, Stride, I> && store_regular(value, address, Span<W>{0, mask}))
+    return;
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);
+    if constexpr (has_window<C, Stride, I>) {
+      if (store_window(value, address, start, group.active)) continue;
+    }
     if (store_regular(value, address, group)) continue;
-    if (scatter_group(value, address, start, group.active)) continue;
     const auto store_lane = [&](int lane) UNWARP_INLINED {
       write(address[start + lane], value[start + lane]);
     };
@@ -231,22 +235,23 @@ UNWARP_OUT_OF_LINE void store_computed(const Address<C, Stride, BasicLanes<I, W>
   }
 }
 
-// Whether the whole gang's addresses are one run. It works in registers, to be inlined.
+// Whether each lane is one more than the last, with no wrap. It works in registers, to be inlined.
+template <class I, int W>
+UNWARP_LANE_OP bool is_consecutive(const BasicLanes<I, W>& lanes) {
+  using Bits = Unsigned<I>;
+  const auto index = relabel<Bits>(lanes);
+  const Bits first = element(index.parts[0], 0);
+  Vector<Bits> strays{};
+  repeat<BasicLanes<I, W>::part_count>([&](int part) UNWARP_INLINED {
+    strays |= index.parts[part] ^ (lane_numbers<Bits>(part) + first);
+  });
+  return condition_bits<Bits>(strays == 0) == low_bits(vector_lanes<Bits>) &&
+         has_room(static_cast<I>(first), W - 1);
+}
+
 template <class C, long Stride, class I, int W>
 UNWARP_LANE_OP bool is_whole_run(const Address<C, Stride, BasicLanes<I, W>>& address) {
-  if constexpr (Stride == sizeof(C)) {
-    using Bits = Unsigned<I>;
-    const auto index = relabel<Bits>(address.index);
-    const Bits first = element(index.parts[0], 0);
-    Vector<Bits> strays{};
-    repeat<BasicLanes<I, W>::part_count>([&](int part) UNWARP_INLINED {
-      strays |= index.parts[part] ^ (lane_numbers<Bits>(part) + first);
-    });
-    return condition_bits<Bits>(strays == 0) == low_bits(vector_lanes<Bits>) &&
-           has_room(static_cast<I>(first), W - 1);
-  } else {
-    return false;
-  }
+  return Stride == sizeof(C) && is_consecutive(address.index);
 }
 
 template <class C, long Stride, class I, int W>

@@ -16,6 +16,10 @@ template <class C, int W>
 UNWARP_OUT_OF_LINE BasicLanes<C, W> load_apart(std::uintptr_t start, std::uintptr_t distance) {
   constexpr int lanes = vector_lanes<Stored<C>>;
   BasicLanes<C, W> result;
+  if (load_if_packed<1, 2>(&result, start, distance) ||
+      load_if_packed<1, 3>(&result, start, distance) ||
+      load_if_packed<1, 4>(&result, start, distance))
+    return result;
   for (int part = 0; part < result.part_count; ++part, start += lanes * distance) {
     result.parts[part] = make_vector<Stored<C>>([&](int lane) UNWARP_INLINED {
       return read<C>(reinterpret_cast<void*>(start + lane * distance));

@@ -116,6 +116,19 @@ UNWARP_LANE_OP auto spread_bits(std::uint32_t bits, int part) {
 }
 #endif
 
+#if !defined(UNWARP_AVX512_LANES)
+// What a comparison of two vectors gives: all ones in the lanes where it holds.
+template <class Bits>
+using VectorMask = Vector<Bits>;
+
+#if !defined(UNWARP_PLAIN_LANES)
+template <class Bits>
+UNWARP_LANE_OP VectorMask<Bits> condition_of(std::uint32_t bits, int part) {
+  return reinterpret<VectorMask<Bits>>(spread_bits<Bits>(bits, part));
+}
+#endif
+#endif
+
 // Vector `part` of a gang-wide choice: `a` where the lane's bit is set, else `b`.
 template <class V>
 UNWARP_LANE_OP V blend(std::uint32_t bits, int part, V a, V b) {
@@ -131,9 +144,9 @@ UNWARP_LANE_OP V blend(std::uint32_t bits, int part, V a, V b) {
 }
 
 // `a` where the condition's lane is all ones, and `b` where it is zero.
-template <class Condition, class V>
-UNWARP_LANE_OP V blend_by(Condition condition, V a, V b) {
-  return reinterpret<Vector<std::make_signed_t<ElementOf<Condition>>>>(condition) < 0 ? a : b;
+template <class Bits, class V>
+UNWARP_LANE_OP V blend_by(Bits condition, V a, V b) {
+  return reinterpret<Vector<std::make_signed_t<ElementOf<Bits>>>>(condition) < 0 ? a : b;
 }
 
 // Integers --------------------------------------------------------------------------------------

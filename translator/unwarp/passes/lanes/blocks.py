@@ -37,6 +37,7 @@ from unwarp.passes.lanes import library
 from unwarp.passes.lanes.functions import Clones
 from unwarp.passes.lanes.library import AUTO, MASK
 from unwarp.passes.lanes.masks import Masks
+from unwarp.passes.lanes.unrolling import mark_unrolled_loops
 from unwarp.passes.lanes.values import BUILTINS, Values
 from unwarp.passes.tidy_control import tidy_control
 from unwarp.source.files import Span
@@ -93,7 +94,7 @@ class _BlockLowering:
 
     def function(self) -> Function:
         kernel = self._kernel
-        body = tidy_control(self._lower(kernel.body))
+        body = mark_unrolled_loops(tidy_control(self._lower(kernel.body)))
         if body and isinstance(body[-1], Return):
             body = body[:-1]
         return Function(

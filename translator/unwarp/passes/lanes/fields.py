@@ -28,6 +28,7 @@ from unwarp.ir.types import BOOL, INT, Number, size_of
 
 _VARYING = (Pattern.STEPPED, Pattern.COMPUTED, Pattern.INDIRECT)
 _MOST_STATEMENTS = 16  # Over which loads are brought forward.
+_MOST_NARROW_FIELDS = 4
 _FARTHEST = 1 << 10  # Elements. A larger constant is more likely to make an index wrap.
 
 
@@ -61,7 +62,7 @@ def loads_together(
         while pending:
             run = _adjacent(pending)
             pending = pending[len(run) :]
-            if len(run) > 1 and size_of(run[0].place.type) >= INT.size:
+            if len(run) > 1:
                 yield [field.place for field in run], end
 
 
@@ -78,8 +79,8 @@ def stores_together(body: Body, start: int, accesses: Accesses) -> list[Assign]:
         stores.append(stmt)
         fields.append(field)
     count = len(_adjacent(fields))
-    if count and (size := size_of(fields[0].place.type)) < INT.size:
-        count = INT.size // size if count * size >= INT.size else 0
+    if count and size_of(fields[0].place.type) < INT.size:
+        count = min(count, _MOST_NARROW_FIELDS)
     return stores[:count] if count > 1 else []
 
 

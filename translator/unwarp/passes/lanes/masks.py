@@ -10,9 +10,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+from unwarp.analysis.accesses import Pattern, evaluated
 from unwarp.analysis.lockstep import splits_a_warp_operation
+from unwarp.analysis.uniformity import Shape, compares_wide_lanes
+from unwarp.analysis.usage import written_symbol
 from unwarp.ir import build, walk
+from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
+    ONE_INSTRUCTION,
     Assign,
     Binary,
     Body,
@@ -28,6 +33,7 @@ from unwarp.ir.nodes import (
     Label,
     Loop,
     Return,
+    Role,
     Scope,
     Stmt,
     Storage,
@@ -37,7 +43,7 @@ from unwarp.ir.nodes import (
     Unary,
     Var,
 )
-from unwarp.ir.types import INT, Library
+from unwarp.ir.types import INT, LONG, Library
 from unwarp.passes.lanes import library
 from unwarp.passes.lanes.fields import loads_together, stores_together
 from unwarp.passes.lanes.library import AUTO, MASK, any_lane
@@ -181,7 +187,13 @@ class Masks:
 
     def _varying_if(self, branch: If) -> Iterator[Stmt]:
         span, mask = branch.span, self._regions[-1].mask
-        is_light = [self._is_light(body) for body in (branch.then, branch.otherwise)]
+        is_light = [self._is_light(body, branch) for body in (branch.then, branch.otherwise)]
+        match branch.then, branch.otherwise:
+            case (Assign(place, first),), (Assign(other, second),) if all(is_light):
+                if place == other and self._facts.of(place) is Shape.LANES:
+                    # Then the second value need not wait for the first.
+                    yield self._assign(place, build.select(branch.condition, first, second), span)
+                    return
         # A mask that never changes may keep the type that its comparison has, which blends faster.
         type_ = AUTO if any(is_light) and not walk.escaping_targets(branch) else MASK
         taken, others = (Var(build.temporary(name, type_)) for name in ("taken", "others"))
@@ -199,22 +211,37 @@ class Masks:
                     scope = Scope(label, self.lower(body), span)
                 yield scope if runs_anyway else If(any_lane(lanes), (scope,), (), span)
 
-    def _is_light(self, body: Body) -> bool:
+    def _is_light(self, body: Body, branch: If) -> bool:
         """Whether it only computes a little in registers, which costs less than a wrong guess at a
         branch, and does no harm under an empty mask."""
         code = walk.without_comments(body)
         if not code or not all(isinstance(stmt, Assign | Declare) for stmt in code):
             return False
+        # An element that the condition reads exists, whether or not the arm runs.
+        changed = {written_symbol(s) for s in walk.statements([branch])}
+        certain = {
+            place
+            for place in evaluated(branch)
+            if not changed.intersection(walk.symbols_in(walk.address_operands(place)))
+        }
         parts = list(walk.all_expressions(code))
-        return len(parts) <= _MOST_LIGHT_PARTS and not any(map(self._is_heavy, parts))
-
-    def _is_heavy(self, expr: Expr) -> bool:
-        if isinstance(expr, Var):
-            is_own = expr.symbol.storage in (Storage.LOCAL, Storage.ARGUMENT)
-            return not is_own or expr.symbol in self._facts.in_memory
-        return isinstance(expr, Index | Call) or (
-            isinstance(expr, Binary) and expr.operator in "/%"
+        return len(parts) <= _MOST_LIGHT_PARTS and not any(
+            self._is_heavy(part, certain) for part in parts
         )
+
+    def _is_heavy(self, expr: Expr, certain: set[Expr]) -> bool:
+        match expr:
+            case Var(symbol):
+                is_own = symbol.storage in (Storage.LOCAL, Storage.ARGUMENT)
+                return not is_own or symbol in self._facts.in_memory
+            case Index():
+                pattern = self._values.accesses.pattern(expr)
+                return expr not in certain or pattern is not Pattern.REGISTER
+            case Call(callee):
+                return expr.role is not Role.PURE or callee.name not in ONE_INSTRUCTION
+            case Binary("/" | "%", _, divisor):
+                return not constant_value(divisor)
+        return False
 
     def _scope(self, scope: Scope) -> Iterator[Stmt]:
         target = scope.label, False
@@ -224,7 +251,7 @@ class Masks:
         match self.lower(scope.body):
             case (
                 counter,
-                Declare(Symbol(type=Library("Mask"))) as mask,
+                Declare(Symbol(type=Library("Mask" | "LoopMask"))) as mask,
                 Loop() as loop,
                 *rest,
             ) if is_counted_loop(scope.body) and not walk.jumps_to(
@@ -250,12 +277,23 @@ class Masks:
             return
         outer = self._regions[-1]
         losses = outer.losses
-        looping = Var(build.temporary("looping", MASK))
+        looping = Var(build.temporary("looping", self._loop_mask_type(loop)))
         yield Declare(looping.symbol, outer.mask, loop.span)
         with self._region(looping, loop.label, (loop.label, False)):
             lowered = self._iterations(loop)
         yield lowered
         yield from self._unless_emptied(losses, loop.span)
+
+    def _loop_mask_type(self, loop: Loop) -> Library:
+        """A mask that only vectors' comparisons narrow may stay in their form."""
+        again = loop.label, True
+        has_exits = any(walk.escaping_targets(stmt) - {again} for stmt in loop.body)
+        operands = walk.symbols_in([loop.condition])
+        if has_exits or all(self._facts.of(Var(s)) is not Shape.LANES for s in operands):
+            return MASK
+        return Library(
+            "LoopMask", LONG if compares_wide_lanes(loop.condition, self._facts) else INT
+        )
 
     def _iterations(self, loop: Loop) -> Loop:
         condition = self._values.lower(loop.condition)

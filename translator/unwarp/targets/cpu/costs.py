@@ -37,11 +37,16 @@ _EFFECT_CYCLES = (8.0, 6.0)
 _DATA_BRANCH_CYCLES = (0.3, 3.0)
 _STREAMING_CYCLES = 5.5
 _ITERATIONS = 8
+_MANY_ITERATIONS = 128
 _IDLE_FACTOR = 3  # Where data decides how often each lane loops, most wait for the last.
 
 
 def is_short(loop: Loop) -> bool:
     return (bound := _constant_bound(loop)) is not None and bound <= _ITERATIONS
+
+
+def is_long(loop: Loop) -> bool:
+    return (bound := _constant_bound(loop)) is None or bound > _MANY_ITERATIONS
 
 
 def favours_single_threads(body: Body, accesses: Accesses) -> bool:

@@ -11,6 +11,7 @@ from unwarp.ir.unit import Fallback
 from unwarp.ir.verify import Stage, verify
 from unwarp.passes.carry import carry_across_phases
 from unwarp.passes.dead_code import remove_dead_code
+from unwarp.passes.hoist_calls import hoist_calls
 from unwarp.passes.inline import inlined_size
 from unwarp.passes.lanes.blocks import (
     WARPS,
@@ -85,7 +86,7 @@ class Lowering:
         body, facts = form_phases(kernel.body, facts)
         body = remove_dead_code(body)  # Flags that no later phase tests.
         body = tidy_control(recompute_cheap_values(body))
-        body = carry_across_phases(body, facts)
+        body = hoist_calls(carry_across_phases(body, facts))
         verify(body, Stage.BLOCK)
 
         function = run_in_gangs(replace(kernel, body=body), facts, layout, self.clones[width])

@@ -6,7 +6,7 @@ from functools import partial
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
 from unwarp.analysis.block_edges import joinable_width
 from unwarp.analysis.lockstep import needs_warps, uses_rows
-from unwarp.analysis.uniformity import find_uniformity
+from unwarp.analysis.uniformity import Uniformity, compares_wide_lanes, find_uniformity
 from unwarp.ir import walk
 from unwarp.ir.nodes import (
     Body,
@@ -19,8 +19,10 @@ from unwarp.passes.align_gangs import align_gangs
 from unwarp.passes.delay_stores import delay_stores
 from unwarp.passes.interleave import interleave_threads
 from unwarp.passes.lanes.blocks import ROWS, THREADS, Layout
+from unwarp.passes.prefetch import prefetch_next_tiles
+from unwarp.passes.reuse_loads import reuse_loads
 from unwarp.source.diagnostics import Diagnostic
-from unwarp.targets.cpu.costs import favours_single_threads, is_short, waits_on_memory
+from unwarp.targets.cpu.costs import favours_single_threads, is_long, is_short, waits_on_memory
 from unwarp.targets.cpu.remarks import access_remarks
 
 WARP_WIDTH = 32
@@ -64,12 +66,13 @@ def plan_kernel(body: Body) -> Plan:
     remarks = tuple(access_remarks(aligned, accesses))
     if not has_warps and _may_run_singly(body) and favours_single_threads(aligned, accesses):
         return Plan(body, THREADS, WARP_WIDTH, remarks)
-    doubles = sum(s.type == DOUBLE and shape.is_varying for s, shape in facts.shapes.items())
-    if doubles > _MOST_WIDE_DOUBLES and not has_warps:
+    if not has_warps and (_is_mostly_wide(aligned, facts) or _walks_own_rows(aligned, accesses)):
         width = ROW_WIDTH
     interleaved = interleave_threads(aligned, accesses, partial(waits_on_memory, accesses=accesses))
-    rewritten = delay_stores(interleaved, accesses)
+    rewritten = reuse_loads(delay_stores(interleaved, accesses), accesses)
     if block_width is None:
+        if uses_rows(body):
+            rewritten = prefetch_next_tiles(rewritten, accesses)
         return Plan(rewritten, ROWS, width, remarks, has_warps)
     threads = _LONG_ROW if _streams(aligned, accesses) else WARP_WIDTH
     if walk.has_barrier(interleaved):
@@ -83,6 +86,24 @@ def _width_within_block(body: Body) -> int:
     # Some kernels make rows of their own, by dividing threadIdx.x.
     narrow, wide = (align_gangs(body, w, has_whole_warps=False)[1] for w in (ROW_WIDTH, WARP_WIDTH))
     return ROW_WIDTH if narrow > wide else WARP_WIDTH
+
+
+def _is_mostly_wide(body: Body, facts: Uniformity) -> bool:
+    """Whether values of 64 bits, or the masks that they decide, would fill the registers."""
+    doubles = sum(s.type == DOUBLE and shape.is_varying for s, shape in facts.shapes.items())
+    tests = (stmt.condition for stmt in walk.statements(body) if isinstance(stmt, Loop))
+    return doubles > _MOST_WIDE_DOUBLES or any(compares_wide_lanes(test, facts) for test in tests)
+
+
+def _walks_own_rows(body: Body, accesses: Accesses) -> bool:
+    """Whether a long loop keeps a cache line busy for each lane. Rows often share a cache set."""
+    loops = [s for s in walk.statements(body) if isinstance(s, Loop) and is_long(s)]
+    return any(
+        accesses.pattern(expr) is Pattern.STEPPED and accesses.has_wide_step(expr)
+        for stmt in walk.statements(loops)
+        for expr in evaluated(stmt)
+        if isinstance(expr, Index)
+    )
 
 
 def _may_run_singly(body: Body) -> bool:

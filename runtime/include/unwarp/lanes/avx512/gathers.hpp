@@ -1,5 +1,5 @@
-// AVX-512's gathers and scatters, 16 lanes at a time. They touch only the active lanes, and where
-// a scatter's lanes collide, the highest wins.
+// AVX-512's gathers, 16 lanes at a time. They touch only the active lanes. Its scatters go unused,
+// since on AMD's processors they are far slower than scalar stores.
 #ifndef UNWARP_LANES_AVX512_GATHERS_HPP
 #define UNWARP_LANES_AVX512_GATHERS_HPP
 
@@ -51,25 +51,7 @@ UNWARP_LANE_OP __m512i gather_part(const Address<C, Scale, BasicLanes<I, 16>>& a
   }
 }
 
-template <class C, long Scale, class I>
-UNWARP_LANE_OP void scatter_part(const Address<C, Scale, BasicLanes<I, 16>>& at, int part,
-                                 __m512i cells, std::uint32_t active) {
-  const auto& index = at.index.parts;
-  [[maybe_unused]] const auto bits = [&](int half)
-                                         UNWARP_INLINED { return __mmask8(active >> 8 * half); };
-  if constexpr (sizeof(C) == 4 && sizeof(I) == 4) {
-    _mm512_mask_i32scatter_epi32(at.base, active, __m512i(index[0]), cells, Scale);
-  } else if constexpr (sizeof(C) == 4) {
-    _mm512_mask_i64scatter_epi32(at.base, bits(0), __m512i(index[0]), half_of(cells, 0), Scale);
-    _mm512_mask_i64scatter_epi32(at.base, bits(1), __m512i(index[1]), half_of(cells, 1), Scale);
-  } else if constexpr (sizeof(I) == 4) {
-    _mm512_mask_i32scatter_epi64(at.base, bits(part), half_of(index[0], part), cells, Scale);
-  } else {
-    _mm512_mask_i64scatter_epi64(at.base, bits(part), __m512i(index[part]), cells, Scale);
-  }
-}
-
-// In these two, bit 0 of `active` is that of lane `start`.
+// Bit 0 of `active` is that of lane `start`.
 template <class C, class X, int W>
 UNWARP_LANE_OP void gather_group(BasicLanes<C, W>& result, const X& address, int start,
                                  std::uint32_t active) {
@@ -79,20 +61,6 @@ UNWARP_LANE_OP void gather_group(BasicLanes<C, W>& result, const X& address, int
   });
 }
 
-// Says whether it stored them. A scatter takes as long for a few lanes as for all.
-template <class C, class X, int W>
-UNWARP_LANE_OP bool scatter_group(const BasicLanes<C, W>& value, const X& address, int start,
-                                  std::uint32_t active) {
-  if constexpr (has_gather<C>) {
-    if (count_bits(active) <= 8) return false;
-    const auto at = group_address(address, start);
-    repeat<BasicLanes<C, 16>::part_count>([&](int part) UNWARP_INLINED {
-      scatter_part(at, part, __m512i(value.parts[start / vector_lanes<C> + part]), active);
-    });
-  }
-  return has_gather<C>;
-}
-
 #else
 
 template <class C>
@@ -100,11 +68,6 @@ inline constexpr bool has_gather = false;
 
 template <class L, class X>
 void gather_group(L& result, const X& address, int start, std::uint32_t active);
-
-template <class L, class X>
-UNWARP_LANE_OP bool scatter_group(const L&, const X&, int, std::uint32_t) {
-  return false;
-}
 
 #endif
 

@@ -25,6 +25,38 @@ UNWARP_LANE_OP std::uint32_t gather_bits(U64 x) {
   return widened(_mm512_movepi64_mask(__m512i(x)));
 }
 
+// What a comparison of two vectors gives. Combined by intrinsics, it stays in a mask register.
+template <class Bits>
+struct VectorMask {
+  std::conditional_t<sizeof(Bits) == 4, __mmask16, __mmask8> bits;
+
+  UNWARP_LANE_OP operator std::uint32_t() const { return widened(bits); }
+};
+
+template <class Bits>
+UNWARP_LANE_OP std::uint32_t gather_bits(VectorMask<Bits> mask) {
+  return mask;
+}
+
+#define UNWARP_CONDITION_LOGIC(Bits, size)                                            \
+  UNWARP_LANE_OP VectorMask<Bits> operator&(VectorMask<Bits> a, VectorMask<Bits> b) { \
+    return {_kand_mask##size(a.bits, b.bits)};                                        \
+  }                                                                                   \
+  UNWARP_LANE_OP VectorMask<Bits> operator|(VectorMask<Bits> a, VectorMask<Bits> b) { \
+    return {_kor_mask##size(a.bits, b.bits)};                                         \
+  }                                                                                   \
+  UNWARP_LANE_OP VectorMask<Bits> operator~(VectorMask<Bits> x) {                     \
+    return {_knot_mask##size(x.bits)};                                                \
+  }
+UNWARP_CONDITION_LOGIC(std::uint32_t, 16)
+UNWARP_CONDITION_LOGIC(std::uint64_t, 8)
+#undef UNWARP_CONDITION_LOGIC
+
+template <class Bits>
+UNWARP_LANE_OP VectorMask<Bits> condition_of(std::uint32_t bits, int part) {
+  return {static_cast<decltype(VectorMask<Bits>::bits)>(bits >> part * vector_lanes<Bits>)};
+}
+
 // A vector whose comparisons give a bit for each lane. With plain vectors, GCC would spread the
 // mask register out and gather it again.
 template <class V>
@@ -34,21 +66,22 @@ struct ComparedToBits {
 
 #define UNWARP_COMPARISON(op, for_integers, for_floats)                                \
   template <class V>                                                                   \
-  UNWARP_LANE_OP std::uint32_t operator op(ComparedToBits<V> a, ComparedToBits<V> b) { \
+  UNWARP_LANE_OP VectorMask<Unsigned<ElementOf<V>>> operator op(ComparedToBits<V> a,   \
+                                                                ComparedToBits<V> b) { \
     const __m512i x = __m512i(a.vector), y = __m512i(b.vector);                        \
     if constexpr (std::is_same_v<V, F32>) {                                            \
-      return widened(_mm512_cmp_ps_mask(a.vector, b.vector, for_floats));              \
+      return {_mm512_cmp_ps_mask(a.vector, b.vector, for_floats)};                     \
     } else if constexpr (std::is_same_v<V, F64>) {                                     \
-      return widened(_mm512_cmp_pd_mask(a.vector, b.vector, for_floats));              \
+      return {_mm512_cmp_pd_mask(a.vector, b.vector, for_floats)};                     \
     } else if constexpr (std::is_same_v<V, I32>) {                                     \
-      return widened(_mm512_cmp_epi32_mask(x, y, for_integers));                       \
+      return {_mm512_cmp_epi32_mask(x, y, for_integers)};                              \
     } else if constexpr (std::is_same_v<V, U32>) {                                     \
-      return widened(_mm512_cmp_epu32_mask(x, y, for_integers));                       \
+      return {_mm512_cmp_epu32_mask(x, y, for_integers)};                              \
     } else if constexpr (std::is_same_v<V, I64>) {                                     \
-      return widened(_mm512_cmp_epi64_mask(x, y, for_integers));                       \
+      return {_mm512_cmp_epi64_mask(x, y, for_integers)};                              \
     } else {                                                                           \
       static_assert(std::is_same_v<V, U64>);                                           \
-      return widened(_mm512_cmp_epu64_mask(x, y, for_integers));                       \
+      return {_mm512_cmp_epu64_mask(x, y, for_integers)};                              \
     }                                                                                  \
   }
 UNWARP_COMPARISON(==, _MM_CMPINT_EQ, _CMP_EQ_OQ)
@@ -59,17 +92,19 @@ UNWARP_COMPARISON(>, _MM_CMPINT_NLE, _CMP_GT_OQ)
 UNWARP_COMPARISON(>=, _MM_CMPINT_NLT, _CMP_GE_OQ)
 #undef UNWARP_COMPARISON
 
-#define UNWARP_BLEND(V, Native, Bits, instruction)                                 \
-  UNWARP_LANE_OP V blend(std::uint32_t bits, int part, V a, V b) {                 \
-    const auto own = static_cast<Bits>(bits >> part * vector_lanes<ElementOf<V>>); \
-    return V(instruction(own, Native(b), Native(a)));                              \
+#define UNWARP_BLEND(V, Native, Bits, instruction)                  \
+  UNWARP_LANE_OP V blend_by(VectorMask<Bits> condition, V a, V b) { \
+    return V(instruction(condition.bits, Native(b), Native(a)));    \
+  }                                                                 \
+  UNWARP_LANE_OP V blend(std::uint32_t bits, int part, V a, V b) {  \
+    return blend_by(condition_of<Bits>(bits, part), a, b);          \
   }
-UNWARP_BLEND(I32, __m512i, __mmask16, _mm512_mask_blend_epi32)
-UNWARP_BLEND(U32, __m512i, __mmask16, _mm512_mask_blend_epi32)
-UNWARP_BLEND(I64, __m512i, __mmask8, _mm512_mask_blend_epi64)
-UNWARP_BLEND(U64, __m512i, __mmask8, _mm512_mask_blend_epi64)
-UNWARP_BLEND(F32, __m512, __mmask16, _mm512_mask_blend_ps)
-UNWARP_BLEND(F64, __m512d, __mmask8, _mm512_mask_blend_pd)
+UNWARP_BLEND(I32, __m512i, std::uint32_t, _mm512_mask_blend_epi32)
+UNWARP_BLEND(U32, __m512i, std::uint32_t, _mm512_mask_blend_epi32)
+UNWARP_BLEND(I64, __m512i, std::uint64_t, _mm512_mask_blend_epi64)
+UNWARP_BLEND(U64, __m512i, std::uint64_t, _mm512_mask_blend_epi64)
+UNWARP_BLEND(F32, __m512, std::uint32_t, _mm512_mask_blend_ps)
+UNWARP_BLEND(F64, __m512d, std::uint64_t, _mm512_mask_blend_pd)
 #undef UNWARP_BLEND
 
 // Integers --------------------------------------------------------------------------------------

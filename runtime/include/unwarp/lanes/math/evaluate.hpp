@@ -83,12 +83,18 @@ UNWARP_READS_ONLY UNWARP_OUT_OF_LINE V repaired(std::uint32_t lanes, V result, R
 template <class F, class L, class... Rest>
 UNWARP_LANE_OP void repair(std::uint32_t failed, L& result, const Rest&... x) {
   constexpr int step = vector_lanes<typename L::Stored>;
-  for (int part = 0; part < L::part_count; ++part) {
+  repeat<L::part_count>([&](int part) UNWARP_INLINED {
     if (const std::uint32_t lanes = failed >> part * step & low_bits(step)) {
       result.parts[part] = repaired<F>(lanes, result.parts[part], x.parts[part]...);
     }
-  }
+  });
 }
+
+// The base of functions that take fewer steps than saving the caller's vectors around a call would.
+struct Short {};
+
+template <class F, class L>
+inline constexpr bool is_inlined = !uses_libm && std::is_base_of_v<Short, F> && L::part_count <= 2;
 
 // Idle lanes may hold subnormal numbers, on which some processors take a hundred times longer.
 template <class T, int W>
@@ -97,23 +103,33 @@ UNWARP_LANE_OP Vector<T> vector_or_ones(const BasicLanes<T, W>& x, int part, std
   return blend(active >> part * vector_lanes<T>, 0, x.parts[part], splat(T{1}));
 }
 
-// Compiled once a file, however many calls there are.
 template <class F, class L, class... Rest>
-UNWARP_READS_ONLY UNWARP_OUT_OF_LINE L evaluate_gang(std::uint32_t active, const Rest&... x) {
+UNWARP_LANE_OP L evaluate_gang(std::uint32_t active, const Rest&... x) {
   L result;
   if constexpr (uses_libm) {
     result = L{};
     for_each_bit(active, [&](int lane) { result.set(lane, F::scalar(x[lane]...)); });
   } else {
     std::uint32_t failed = 0;
-    for (int part = 0; part < L::part_count; ++part) {
+    const auto try_part = [&](int part) UNWARP_INLINED {
       const auto attempt = F::common(vector_or_ones(x, part, active)...);
       result.parts[part] = value_of(attempt);
       failed |= failures_of(attempt) << part * vector_lanes<typename L::Stored>;
+    };
+    if constexpr (is_inlined<F, L>) {
+      repeat<L::part_count>(try_part);
+    } else {
+      for (int part = 0; part < L::part_count; ++part) try_part(part);
     }
     if (!UNWARP_LIKELY((failed & active) == 0)) repair<F>(failed & active, result, x...);
   }
   return result;
+}
+
+// Compiled once a file, however many calls there are.
+template <class F, class L, class... Rest>
+UNWARP_READS_ONLY UNWARP_OUT_OF_LINE L call_on_gang(std::uint32_t active, const Rest&... x) {
+  return evaluate_gang<F, L>(active, x...);
 }
 
 // A value that all threads share takes the same steps as a lane, and so gets the same bits.
@@ -136,7 +152,10 @@ UNWARP_LANE_OP auto evaluate([[maybe_unused]] std::uint32_t active, const X&... 
   static_assert(std::is_floating_point_v<CommonValue<X...>>);
   if constexpr (width_of<X...> != 0) {
     using L = CommonLanes<X...>;
-    return detached(evaluate_gang<F, L>(active, spilled<L>(x)...));
+    if constexpr (is_inlined<F, L>)
+      return evaluate_gang<F, L>(active, spilled<L>(x)...);
+    else
+      return detached(call_on_gang<F, L>(active, spilled<L>(x)...));
   } else if constexpr (uses_libm) {
     return F::scalar(x...);
   } else {

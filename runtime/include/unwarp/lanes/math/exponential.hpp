@@ -109,7 +109,7 @@ UNWARP_LANE_OP Wide<V> wide_expm1(V x) {
   return {linear.high, mad(factor, mad(sum * sum, curvature, r.low), linear.low)};
 }
 
-struct Exp {
+struct Exp : Short {
   UNWARP_SCALAR_FORMS(::exp)
 
   template <class V>
@@ -123,7 +123,7 @@ struct Exp {
 };
 
 // __expf, whose error may grow with its argument.
-struct FastExp {
+struct FastExp : Short {
   static float scalar(float x) { return ::__expf(x); }
 
   template <class V>

@@ -47,7 +47,7 @@ UNWARP_LANE_OP V log_in_base(Wide<V> whole, V f, Wide<V> log_of_e) {
 
 // Base::of takes n and f.
 template <class Base>
-struct Logarithm : Base {
+struct Logarithm : Base, Short {
   template <class V>
   UNWARP_LANE_OP static Attempt<V> common(V x) {
     const auto [fraction, n] = decomposed(x, root_of_half);
