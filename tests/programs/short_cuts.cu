@@ -59,11 +59,22 @@ __global__ void strides_unevenly(int *last, int *cells, int n) {
   last[first] = i + 1000 * turns;
 }
 
+// A race by the book, but on a GPU the first warp has stored all of its part before thread 0 reads.
+__global__ void counts_on_its_warp(int *sum, int *pairs, const int *in, int n) {
+  for (int i = threadIdx.x; i < n; i += blockDim.x) pairs[i] = in[2 * i] + in[2 * i + 1];
+  if (threadIdx.x == 0)
+    for (int i = 0; i < n; ++i) *sum += pairs[i];
+}
+
 bool kernels_agree() {
   int *a, *last;
   cudaMallocManaged(&a, 300 * sizeof *a);
   cudaMallocManaged(&last, 192 * sizeof *last);
   for (int i = 0; i < THREADS; ++i) a[i] = i;
+  cudaMemset(last, 0, 33 * sizeof *last);
+  counts_on_its_warp<<<1, 64>>>(last, last + 1, a, 32);
+  cudaDeviceSynchronize();
+  if (*last != 63 * 64 / 2) return printf("FAIL sum %d\n", *last), false;
   reads_again<<<1, THREADS>>>(a, a, 4);
   cudaDeviceSynchronize();
   for (int i = 0; i < THREADS; ++i)

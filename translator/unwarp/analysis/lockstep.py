@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from unwarp.analysis.accesses import evaluated
+from unwarp.analysis.origins import Origins
 from unwarp.analysis.usage import read_symbols, written_symbol
 from unwarp.ir import walk
 from unwarp.ir.build import is_zero
@@ -13,8 +15,11 @@ from unwarp.ir.nodes import (
     Body,
     Builtin,
     Call,
+    Expr,
     If,
+    Index,
     Loop,
+    Member,
     Role,
     Stmt,
     Storage,
@@ -25,6 +30,20 @@ from unwarp.ir.nodes import (
 def needs_warps(body: Body) -> bool:
     """Whether it can tell which threads share a warp."""
     return any(call.role in (Role.WARP, Role.LOCKSTEP) for call in walk.calls(body))
+
+
+def may_pass_values(body: Body) -> bool:
+    """Whether it stores to one element of an array and reads another. If no barrier lies between
+    the two, that is a race, but one that a GPU's warps let programs get away with."""
+    origins = Origins(body)
+    stored: dict[Symbol, set[Expr]] = defaultdict(set)
+    used: dict[Symbol, set[Expr]] = defaultdict(set)
+    for stmt in walk.statements(body):
+        for place in (expr for expr in evaluated(stmt) if isinstance(expr, Index | Member)):
+            is_store = isinstance(stmt, Assign) and place is stmt.place
+            for array in origins.arrays_of(place):
+                (stored if is_store else used)[array].add(place)
+    return any(used[array] - places for array, places in stored.items())
 
 
 def uses_rows(body: Body) -> bool:

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from unwarp.analysis.usage import written_symbol
 from unwarp.ir import walk
-from unwarp.ir.nodes import Assign, Body, Builtin, Declare, Expr, Symbol, Var
+from unwarp.ir.nodes import Assign, Body, Builtin, Declare, Expr, Index, Storage, Symbol, Var
+from unwarp.ir.types import Number
 
 
 class Origins:
@@ -26,6 +27,16 @@ class Origins:
                 seen.add(expr.symbol)
                 pending += self._values[expr.symbol]
         return found
+
+    def arrays_of(self, place: Expr) -> set[Symbol]:
+        """The parameters and variables, other than locals, in or behind which it may lie."""
+        while walk.is_part(place):
+            place = walk.operands(place)[0]
+        parts = self.of([place.base]) if isinstance(place, Index) else [place]
+        symbols = (part.symbol for part in parts if isinstance(part, Var))
+        return {
+            s for s in symbols if s.storage is not Storage.LOCAL and not isinstance(s.type, Number)
+        }
 
     def is_for_one_block(self, place: Expr) -> bool:
         """Otherwise other blocks use it too, so it is likely to be in the cache."""

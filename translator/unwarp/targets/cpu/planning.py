@@ -5,7 +5,7 @@ from functools import partial
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
 from unwarp.analysis.block_edges import joinable_width
-from unwarp.analysis.lockstep import needs_warps, uses_rows
+from unwarp.analysis.lockstep import may_pass_values, needs_warps, uses_rows
 from unwarp.analysis.uniformity import Uniformity, compares_wide_lanes, find_uniformity
 from unwarp.ir import walk
 from unwarp.ir.nodes import (
@@ -64,9 +64,10 @@ def plan_kernel(body: Body) -> Plan:
     facts = find_uniformity(aligned, ROWS.thread_index, {})
     accesses = Accesses(aligned, facts)
     remarks = tuple(access_remarks(aligned, accesses))
-    if not has_warps and _may_run_singly(body) and favours_single_threads(aligned, accesses):
+    keeps_width = has_warps or (block_width is None and may_pass_values(body))
+    if not keeps_width and _may_run_singly(body) and favours_single_threads(aligned, accesses):
         return Plan(body, THREADS, WARP_WIDTH, remarks)
-    if not has_warps and (_is_mostly_wide(aligned, facts) or _walks_own_rows(aligned, accesses)):
+    if not keeps_width and (_is_mostly_wide(aligned, facts) or _walks_own_rows(aligned, accesses)):
         width = ROW_WIDTH
     interleaved = interleave_threads(aligned, accesses, partial(waits_on_memory, accesses=accesses))
     rewritten = reuse_loads(delay_stores(interleaved, accesses), accesses)

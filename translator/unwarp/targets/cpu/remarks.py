@@ -3,8 +3,23 @@
 from collections.abc import Iterator
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
+from unwarp.analysis.uniformity import Shape
 from unwarp.ir import walk
-from unwarp.ir.nodes import Body, Call, Expr, Function, Index, Member, Name, Role
+from unwarp.ir.nodes import (
+    Binary,
+    Body,
+    Call,
+    Declare,
+    Expr,
+    Function,
+    Index,
+    Member,
+    Name,
+    Role,
+    Stmt,
+    Symbol,
+)
+from unwarp.passes.lanes import library
 from unwarp.source.diagnostics import Diagnostic, Severity
 from unwarp.source.files import Span
 
@@ -22,10 +37,22 @@ def access_remarks(body: Body, accesses: Accesses) -> Iterator[Diagnostic]:
 
 def call_remarks(function: Function) -> Iterator[Diagnostic]:
     """Reads the finished code, which knows what had no vector form."""
+    elected: set[Symbol] = set()  # Masks of one lane at most, which has the call to itself.
     for stmt in walk.statements(function.body):
+        if elected.intersection(walk.symbols_in(walk.expressions(stmt))) or _elects_a_lane(stmt):
+            if isinstance(stmt, Declare) and stmt.symbol.type in (library.MASK, library.AUTO):
+                elected.add(stmt.symbol)
+            continue
         for call in walk.parts(stmt):
             if isinstance(call, Call) and (remark := _on_call(call)):
                 yield _diagnostic(remark, stmt.span)
+
+
+def _elects_a_lane(stmt: Stmt) -> bool:
+    match stmt:
+        case Declare(value=Binary("&", _, Binary("==", left, right))):
+            return {library.shape_of(left), library.shape_of(right)} == {Shape.RAMP, Shape.GANG}
+    return False
 
 
 def _on_access(place: Expr, accesses: Accesses) -> Remark | None:
