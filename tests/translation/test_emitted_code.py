@@ -38,7 +38,7 @@ CASES = {
     ),
     "an element is read once": (
         kernel("int i = threadIdx.x;\nif (a[i] > 1) a[i] = a[i] / 2;"),
-        ["Lanes<float> element = load(a + i, active);", "store(a + i, element / 2.0f, taken);"],
+        ["Lanes<float> a_element = load(a + i, active);", "store(a + i, a_element / 2.0f, taken);"],
         [],
     ),
     "a function of the parameters is called before the gangs' loop": (
@@ -50,6 +50,11 @@ CASES = {
         kernel("for (int j = 0; j < 99; j++) for (int k = 0; k < 3; k++) a[threadIdx.x] *= k + j;"),
         ["++j) {\n      UNWARP_UNROLL\n      for (int k"],
         ["UNWARP_UNROLL\n    for (int j"],
+    ),
+    "a counter that never meets its bound is not unrolled": (
+        kernel("for (int s = 1; s != 3; s += s + 2 * s) a[threadIdx.x] += s;"),
+        ["s != 3"],
+        ["UNWARP_UNROLL"],
     ),
     "an early return narrows the mask": (
         kernel("if (threadIdx.x >= n) return;\na[threadIdx.x] = 1;"),

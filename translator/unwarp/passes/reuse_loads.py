@@ -1,7 +1,7 @@
 """Reads a place once where a thread would read it again unchanged. The C++ compiler cannot, since
 a gang's loads are calls.
 
-if (a[i] > best) best = a[i];   ->   float element = a[i]; if (element > best) best = element;
+if (a[i] > best) best = a[i];   ->   a_element = a[i]; if (a_element > best) best = a_element;
 """
 
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def reuse_loads(body: Body, accesses: Accesses) -> Body:
             reach = _Reach(place, accesses)
             reach.follow(window)
             if reach.count > 1:
-                element = Var(build.temporary("element", place.type))
+                element = Var(build.temporary(_name_for(place), place.type))
                 done.append(declaration := Declare(element.symbol, place, stmt.span))
                 accesses.declare(declaration)
                 pending[-len(window) :] = reversed(reach.substituted(tuple(window), element))
@@ -46,6 +46,12 @@ def reuse_loads(body: Body, accesses: Accesses) -> Body:
         else:
             done.append(walk.map_bodies(pending.pop(), lambda b: reuse_loads(b, accesses)))
     return tuple(done)
+
+
+def _name_for(place: Expr) -> str:
+    array = next(walk.symbols_in([place]), None)
+    part = place.field.name if isinstance(place, Member) else "element"
+    return f"{array.name}_{part}" if array else part
 
 
 def _is_plain(stmt: Stmt) -> bool:

@@ -12,6 +12,7 @@ from unwarp.ir.nodes import (
     Binary,
     Body,
     Call,
+    Const,
     Declare,
     Expr,
     ForEach,
@@ -87,13 +88,15 @@ def _turns(stmt: Stmt, firsts: Mapping[Symbol, Expr]) -> int | None:
             return None
     if test.operator in ("&&", "||") or symbol in map(written_symbol, walk.statements(body)):
         return None
-    value = walk.substitute(start, firsts)
+    value = constant_value(walk.substitute(start, firsts))
     for turns in range(_MOST_TURNS + 1):
-        values = {**firsts, symbol: value}
+        if value is None:
+            break
+        values = {**firsts, symbol: Const(value, symbol.type)}
         goes_on = constant_value(walk.substitute(test, values))
         if not goes_on:
             return None if goes_on is None or turns == 0 else turns
-        value = walk.substitute(step, values)
+        value = constant_value(walk.substitute(step, values))
     return None
 
 
