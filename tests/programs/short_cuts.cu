@@ -66,6 +66,11 @@ __global__ void counts_on_its_warp(int *sum, int *pairs, const int *in, int n) {
     for (int i = 0; i < n; ++i) *sum += pairs[i];
 }
 
+__global__ void raises_flags(bool *found, int *count, const int *in) {
+  if (in[threadIdx.x] == 40) *found = true, count[1] = 7;
+  if (in[threadIdx.x] < 0) count[2] = 7;
+}
+
 bool kernels_agree() {
   int *a, *last;
   cudaMallocManaged(&a, 300 * sizeof *a);
@@ -75,6 +80,10 @@ bool kernels_agree() {
   counts_on_its_warp<<<1, 64>>>(last, last + 1, a, 32);
   cudaDeviceSynchronize();
   if (*last != 63 * 64 / 2) return printf("FAIL sum %d\n", *last), false;
+  cudaMemset(last, 0xff, 3 * sizeof *last);
+  raises_flags<<<2, THREADS>>>((bool *)last, last, a);
+  cudaDeviceSynchronize();
+  if (last[0] != ~0xfe || last[1] != 7 || last[2] != -1) return puts("FAIL flags"), false;
   reads_again<<<1, THREADS>>>(a, a, 4);
   cudaDeviceSynchronize();
   for (int i = 0; i < THREADS; ++i)

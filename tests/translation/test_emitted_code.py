@@ -56,6 +56,12 @@ CASES = {
         ["s != 3"],
         ["UNWARP_UNROLL"],
     ),
+    "a leaping loop fetches for a later turn, and a flag is read before it is raised": (
+        kernel("for (int i = threadIdx.x + 64 * blockIdx.x; i < n; i += 64 * (int)gridDim.x)\n"
+               "  if (a[i] > 0) *(int*)at = 1;").replace("const int*", "int*"),
+        ["prefetch(a + ", "if (at[0] != 1) {"],
+        [],
+    ),
     "an early return narrows the mask": (
         kernel("if (threadIdx.x >= n) return;\na[threadIdx.x] = 1;"),
         ["active &= threadIdx.x < ", "if (!any(active)) continue;"],

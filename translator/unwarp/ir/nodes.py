@@ -370,6 +370,7 @@ THREAD_EXIT = Label("exit")
 ONE_INSTRUCTION = frozenset(
     {"abs", "fabs", "fabsf", "fmax", "fmaxf", "fmin", "fminf", "max", "min"}
 )
+PREFETCH = Intrinsic("prefetch", Role.HINT)
 PREFETCH_AHEAD = Intrinsic("prefetch_ahead", Role.HINT)
 FIRST_LANE = Intrinsic("first_lane", Role.GANG)
 ALIGNED_REMAINDER = Intrinsic("aligned_remainder", Role.GANG)

@@ -33,7 +33,7 @@ from unwarp.ir.nodes import (
     Var,
 )
 from unwarp.ir.types import Pointer
-from unwarp.passes.prefetch import with_prefetches
+from unwarp.passes.prefetch import prefetch_later_turn, with_prefetches
 
 _FAR = 1024  # Elements.
 
@@ -65,11 +65,12 @@ class _Interleaving:
             if isinstance(stmt, Assign) and (symbol := written_symbol(stmt)):
                 steps[symbol] += walk.parts(stmt)
         places = (e for stmt in inside for e in evaluated(stmt) if isinstance(e, Index))
-        streams = {place for place in places if self._streams(place, steps)}
+        streams = list(dict.fromkeys(place for place in places if self._streams(place, steps)))
         if not streams:
             return loop
         if self._is_light(loop) and not self._is_irregular(loop):
-            return replace(loop, body=(*loop.body, Barrier(loop.span, is_ours=True)))
+            fetches = prefetch_later_turn(loop, streams, self._accesses)
+            return replace(loop, body=(*fetches, *loop.body, Barrier(loop.span, is_ours=True)))
         return replace(loop, body=with_prefetches(loop.body, streams.__contains__))
 
     def _is_irregular(self, loop: Loop) -> bool:

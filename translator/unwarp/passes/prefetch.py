@@ -4,8 +4,22 @@ from collections.abc import Callable, Iterator
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
 from unwarp.analysis.origins import Origins
+from unwarp.analysis.usage import written_symbol
 from unwarp.ir import build, walk
-from unwarp.ir.nodes import PREFETCH_AHEAD, AddressOf, Body, Call, Evaluate, Expr, Index, Loop, Stmt
+from unwarp.ir.nodes import (
+    PREFETCH,
+    PREFETCH_AHEAD,
+    AddressOf,
+    Assign,
+    Body,
+    Call,
+    Evaluate,
+    Expr,
+    Index,
+    Loop,
+    Stmt,
+    Var,
+)
 from unwarp.ir.types import VOID, Pointer
 
 
@@ -27,6 +41,24 @@ def with_prefetches(body: Body, is_wanted: Callable[[Index], bool]) -> Body:
         yield stmt
 
     return walk.rewrite(body, precede)
+
+
+def prefetch_later_turn(loop: Loop, streams: list[Index], accesses: Accesses) -> Iterator[Stmt]:
+    """For the places whose later addresses follow from the loop's last statement alone."""
+    *others, step = walk.without_comments([*loop.body, *loop.step])
+    if not isinstance(step, Assign) or not isinstance(step.place, Var):
+        return
+    inside = list(walk.statements(others))
+    unsettled = {*map(written_symbol, inside), *map(walk.declared_symbol, inside)}
+    counter = step.place.symbol
+    later = {counter: walk.substitute(step.value, {counter: step.value})}
+    for place in {place.base: place for place in streams}.values():
+        address = walk.substitute(build.address_of(place), later)
+        is_known = not unsettled.intersection(walk.symbols_in([address]))
+        has_calls = any(isinstance(part, Call) for part in walk.subexpressions([address]))
+        moves = counter in walk.symbols_in([place])
+        if moves and is_known and not has_calls and not accesses.reads_memory(address):
+            yield Evaluate(Call(PREFETCH, (address,), VOID), loop.span)
 
 
 def prefetch_next_tiles(body: Body, accesses: Accesses) -> Body:

@@ -255,16 +255,22 @@ UNWARP_LANE_OP void store(T* address, Value&& value, BasicMask<W> mask) {
   if (mask) *address = detail::lane_of(detail::detached(value), detail::highest_bit(mask.bits));
 }
 
-// Starts to fetch what the gang after the next will use here, if it goes on from this one.
+// Starts to fetch a run of elements, or the run so many gangs further on. It need not exist.
 template <class X>
-UNWARP_LANE_OP void prefetch_ahead([[maybe_unused]] const X& address) {
+UNWARP_LANE_OP void prefetch([[maybe_unused]] const X& address, [[maybe_unused]] int gangs = 0) {
 #if defined(__GNUC__)
   constexpr std::size_t gang_bytes = detail::width_of<X> * sizeof(detail::Pointee<X>), line = 64;
-  const std::uintptr_t start = cast<std::uintptr_t>(address[0]) + 2 * gang_bytes;
+  const std::uintptr_t start = cast<std::uintptr_t>(address[0]) + gangs * gang_bytes;
   detail::repeat<(gang_bytes + line - 1) / line>([&](int number) UNWARP_INLINED {
     __builtin_prefetch(cast<void*>(start + number * line), 0, 2);
   });
 #endif
+}
+
+// For the gang after the next, if it goes on from this one.
+template <class X>
+UNWARP_LANE_OP void prefetch_ahead(const X& address) {
+  prefetch(address, 2);
 }
 
 // Keeps the compiler from moving memory accesses across it.

@@ -21,6 +21,7 @@ from unwarp.passes.interleave import interleave_threads
 from unwarp.passes.lanes.blocks import ROWS, THREADS, Layout
 from unwarp.passes.prefetch import prefetch_next_tiles
 from unwarp.passes.reuse_loads import reuse_loads
+from unwarp.passes.spare_stores import spare_stores
 from unwarp.source.diagnostics import Diagnostic
 from unwarp.targets.cpu.costs import favours_single_threads, is_long, is_short, waits_on_memory
 from unwarp.targets.cpu.remarks import access_remarks
@@ -66,11 +67,12 @@ def plan_kernel(body: Body) -> Plan:
     remarks = tuple(access_remarks(aligned, accesses))
     keeps_width = has_warps or (block_width is None and may_pass_values(body))
     if not keeps_width and _may_run_singly(body) and favours_single_threads(aligned, accesses):
-        return Plan(body, THREADS, WARP_WIDTH, remarks)
+        return Plan(spare_stores(body), THREADS, WARP_WIDTH, remarks)
     if not keeps_width and (_is_mostly_wide(aligned, facts) or _walks_own_rows(aligned, accesses)):
         width = ROW_WIDTH
     interleaved = interleave_threads(aligned, accesses, partial(waits_on_memory, accesses=accesses))
     rewritten = reuse_loads(delay_stores(interleaved, accesses), accesses)
+    rewritten = spare_stores(rewritten)
     if block_width is None:
         if uses_rows(body):
             rewritten = prefetch_next_tiles(rewritten, accesses)
