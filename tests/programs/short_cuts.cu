@@ -37,6 +37,15 @@ BOTH long long chooses_in_a_loop(int t, const int *) {
   return highest * 1000 + turns;
 }
 
+BOTH long long leaves_at_both_ends(int t, const int *in) {
+  int at = t;
+  do {
+    if (at % 7 == 0) break;
+    ++at;
+  } while (at < in[t]);
+  return at;
+}
+
 BOTH long long moves_on_between_reads(int t, const int *in) {
   int at = t, sum = in[at];
   if (in[at] > 30) at += 2;
@@ -102,5 +111,5 @@ bool kernels_agree() {
 
 int main() {
   return verdict(AGREES(sorts_an_array) && AGREES(guards_an_element) && AGREES(chooses_in_a_loop) &&
-                 AGREES(moves_on_between_reads) && kernels_agree());
+                 AGREES(leaves_at_both_ends) && AGREES(moves_on_between_reads) && kernels_agree());
 }

@@ -287,7 +287,7 @@ class Masks:
     def _loop_mask_type(self, loop: Loop) -> Library:
         """A mask that only vectors' comparisons narrow may stay in their form."""
         again = loop.label, True
-        has_exits = any(walk.escaping_targets(stmt) - {again} for stmt in loop.body)
+        has_exits = any(walk.escaping_targets(s) - {again} for s in (*loop.body, *loop.step))
         operands = walk.symbols_in([loop.condition])
         if has_exits or all(self._facts.of(Var(s)) is not Shape.LANES for s in operands):
             return MASK
