@@ -1,6 +1,7 @@
 """How a body uses its variables."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -32,6 +33,12 @@ def written_symbol(stmt: Stmt) -> Symbol | None:
     if isinstance(stmt, Assign):
         return walk.root_symbol(stmt.place)
     return stmt.count if isinstance(stmt, Tally) else None
+
+
+def changed_symbols(body: Iterable[Stmt]) -> set[Symbol]:
+    """The variables that are declared or written in it, at any depth."""
+    found = (written_symbol(stmt) or walk.declared_symbol(stmt) for stmt in walk.statements(body))
+    return set(filter(None, found))
 
 
 def find_usage(body: Body) -> Usage:

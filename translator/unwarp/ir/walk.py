@@ -233,6 +233,11 @@ def calls(body: Iterable[Stmt]) -> Iterator[Call]:
     return (expr for expr in all_expressions(body) if isinstance(expr, Call))
 
 
+def has_effects(stmt: Stmt) -> bool:
+    """Whether a call in the statement's own expressions has any."""
+    return any(isinstance(expr, Call) and expr.has_effects for expr in parts(stmt))
+
+
 def has_barrier(body: Iterable[Stmt]) -> bool:
     return any(isinstance(stmt, Barrier) for stmt in statements(body))
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
-from unwarp.analysis.usage import written_symbol
+from unwarp.analysis.usage import changed_symbols
 from unwarp.ir import build, walk
 from unwarp.ir.nodes import Assign, Body, Declare, Expr, If, Member, Stmt, Var
 from unwarp.ir.types import Record
@@ -47,13 +47,12 @@ def _after_branch(branch: If, accesses: Accesses) -> list[Stmt]:
         return [branch]
     if first.place != second.place or not _is_varying_store(first, accesses):
         return [branch]
-    inside = list(walk.statements([branch]))
-    changed = {*map(written_symbol, inside), *map(walk.declared_symbol, inside)}
+    changed = changed_symbols([branch])
     if changed.intersection(walk.symbols_in(walk.address_operands(first.place))):
         return [branch]
     if any(
         walk.declared_symbol(stmt) is walk.root_symbol(first.place)
-        for stmt in inside
+        for stmt in walk.statements([branch])
         if isinstance(stmt, Declare)
     ):
         return [branch]

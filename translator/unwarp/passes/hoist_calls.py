@@ -46,9 +46,10 @@ def hoist_calls(body: Body) -> Body:
 
 
 def _is_worth_hoisting(call: Call) -> bool:
-    is_costly = is_float(call.type) and call.callee.name not in ONE_INSTRUCTION
+    if not is_float(call.type) or call.callee.name in ONE_INSTRUCTION:
+        return False
     parts = list(walk.subexpressions([call]))
-    return is_costly and any(isinstance(e, Var) for e in parts) and all(map(_is_fixed, parts))
+    return any(isinstance(e, Var) for e in parts) and all(map(_is_fixed, parts))
 
 
 def _is_fixed(expr: Expr) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from unwarp.analysis.accesses import Accesses, Pattern, evaluated
 from unwarp.analysis.origins import Origins
-from unwarp.analysis.usage import written_symbol
+from unwarp.analysis.usage import changed_symbols
 from unwarp.ir import build, walk
 from unwarp.ir.nodes import (
     PREFETCH,
@@ -48,8 +48,7 @@ def prefetch_later_turn(loop: Loop, streams: list[Index], accesses: Accesses) ->
     *others, step = walk.without_comments([*loop.body, *loop.step])
     if not isinstance(step, Assign) or not isinstance(step.place, Var):
         return
-    inside = list(walk.statements(others))
-    unsettled = {*map(written_symbol, inside), *map(walk.declared_symbol, inside)}
+    unsettled = changed_symbols(others)
     counter = step.place.symbol
     later = {counter: walk.substitute(step.value, {counter: step.value})}
     for place in {place.base: place for place in streams}.values():

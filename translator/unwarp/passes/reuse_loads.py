@@ -13,7 +13,6 @@ from unwarp.ir.nodes import (
     AddressOf,
     Assign,
     Body,
-    Call,
     Comment,
     Declare,
     Expr,
@@ -56,8 +55,7 @@ def _name_for(place: Expr) -> str:
 
 def _is_plain(stmt: Stmt) -> bool:
     """Whether it evaluates its own expressions once, and has no effect but an assignment's."""
-    has_effects = any(isinstance(expr, Call) and expr.has_effects for expr in walk.parts(stmt))
-    return isinstance(stmt, Assign | Declare | If | Comment) and not has_effects
+    return isinstance(stmt, Assign | Declare | If | Comment) and not walk.has_effects(stmt)
 
 
 def _loads(stmt: Stmt, accesses: Accesses) -> Iterator[Expr]:

@@ -6,7 +6,6 @@
 #include "address.hpp"
 #include "avx512/gathers.hpp"
 #include "avx512/windows.hpp"
-#include "packed.hpp"
 
 namespace unwarp::lanes::detail {
 
@@ -175,7 +174,8 @@ template <class C, long Stride, class I, int W>
 UNWARP_OUT_OF_LINE BasicLanes<C, W> load_computed(
     const Address<C, Stride, BasicLanes<I, W>>& address, std::uint32_t mask) {
   BasicLanes<C, W> result;
-  if (has_shuffles && !has_window<C, Stride, I> && load_regular(result, address, Span<W>{0, mask}))
+  if (group_lanes > 1 && !has_window<C, Stride, I> &&
+      load_regular(result, address, Span<W>{0, mask}))
     return result;
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);
@@ -216,7 +216,8 @@ UNWARP_OUT_OF_LINE void store_anywhere(const Address<C, Stride, BasicLanes<I, W>
 template <class C, long Stride, class I, int W>
 UNWARP_OUT_OF_LINE void store_computed(const Address<C, Stride, BasicLanes<I, W>>& address,
                                        const BasicLanes<C, W>& value, std::uint32_t mask) {
-  if (has_shuffles && !has_window<C, Stride, I> && store_regular(value, address, Span<W>{0, mask}))
+  if (group_lanes > 1 && !has_window<C, Stride, I> &&
+      store_regular(value, address, Span<W>{0, mask}))
     return;
   for (int start = 0; start < W; start += group_lanes) {
     const auto group = group_at(start, mask);

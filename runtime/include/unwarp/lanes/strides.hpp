@@ -3,6 +3,7 @@
 #define UNWARP_LANES_STRIDES_HPP
 
 #include "gather.hpp"
+#include "packed.hpp"
 
 namespace unwarp::lanes::detail {
 

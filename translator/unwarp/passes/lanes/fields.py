@@ -15,7 +15,6 @@ from unwarp.ir.nodes import (
     Assign,
     Binary,
     Body,
-    Call,
     Comment,
     Declare,
     Expr,
@@ -125,5 +124,4 @@ def _only_computes(stmt: Stmt, accesses: Accesses) -> bool:
         is_register = accesses.is_private(Var(stmt.symbol))
     else:
         is_register = isinstance(stmt, Assign) and accesses.is_private(stmt.place)
-    has_effects = any(isinstance(e, Call) and e.has_effects for e in walk.parts(stmt))
-    return isinstance(stmt, Comment) or (is_register and not has_effects)
+    return isinstance(stmt, Comment) or (is_register and not walk.has_effects(stmt))

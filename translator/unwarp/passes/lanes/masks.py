@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from unwarp.analysis.accesses import Pattern, evaluated
 from unwarp.analysis.lockstep import splits_a_warp_operation
 from unwarp.analysis.uniformity import Shape, compares_wide_lanes
-from unwarp.analysis.usage import written_symbol
+from unwarp.analysis.usage import changed_symbols
 from unwarp.ir import build, walk
 from unwarp.ir.constants import constant_value
 from unwarp.ir.nodes import (
@@ -187,7 +187,8 @@ class Masks:
 
     def _varying_if(self, branch: If) -> Iterator[Stmt]:
         span, mask = branch.span, self._regions[-1].mask
-        is_light = [self._is_light(body, branch) for body in (branch.then, branch.otherwise)]
+        certain = _certain_places(branch)
+        is_light = [self._is_light(body, certain) for body in (branch.then, branch.otherwise)]
         match branch.then, branch.otherwise:
             case (Assign(place, first),), (Assign(other, second),) if all(is_light):
                 if place == other and self._facts.of(place) is Shape.LANES:
@@ -211,19 +212,12 @@ class Masks:
                     scope = Scope(label, self.lower(body), span)
                 yield scope if runs_anyway else If(any_lane(lanes), (scope,), (), span)
 
-    def _is_light(self, body: Body, branch: If) -> bool:
+    def _is_light(self, body: Body, certain: set[Expr]) -> bool:
         """Whether it only computes a little in registers, which costs less than a wrong guess at a
         branch, and does no harm under an empty mask."""
         code = walk.without_comments(body)
         if not code or not all(isinstance(stmt, Assign | Declare) for stmt in code):
             return False
-        # An element that the condition reads exists, whether or not the arm runs.
-        changed = {written_symbol(s) for s in walk.statements([branch])}
-        certain = {
-            place
-            for place in evaluated(branch)
-            if not changed.intersection(walk.symbols_in(walk.address_operands(place)))
-        }
         parts = list(walk.all_expressions(code))
         return len(parts) <= _MOST_LIGHT_PARTS and not any(
             self._is_heavy(part, certain) for part in parts
@@ -306,6 +300,13 @@ class Masks:
         else:
             body = self.lower(loop.body)
         return Loop(loop.label, condition, body, self.lower(loop.step), loop.span)
+
+
+def _certain_places(branch: If) -> set[Expr]:
+    """An element that the condition reads exists, whether or not an arm runs."""
+    places = [expr for expr in evaluated(branch) if isinstance(expr, Index)]
+    changed = changed_symbols([branch]) if places else set()
+    return {p for p in places if changed.isdisjoint(walk.symbols_in(walk.address_operands(p)))}
 
 
 def _narrow(mask: Var, condition: Expr, span: Span) -> Stmt:
