@@ -7,6 +7,7 @@ import pytest
 
 from unwarp.build.cmake import cmake_files, executable_name
 from unwarp.build.flags import BuildSettings
+from unwarp.build.platforms import Platform
 from unwarp.build.tree import write_files
 from unwarp.port import HostUnit, Port
 
@@ -47,7 +48,7 @@ def build(
     units = (HostUnit(main, (headers,), macros), HostUnit(old, (), ()))
     port = Port(files, units, (device,), has_main, (), (), (), ())
     tree, binary = root / "the tree", root / "the build"
-    write_files(tree, files | cmake_files(port, settings, []))
+    write_files(tree, files | cmake_files(port, settings, Platform("cpu"), []))
     (tree / "runtime/include").mkdir(parents=True)
     subprocess.run(["cmake", "-S", tree, "-B", binary, *options], check=True)
     for _ in range(2):  # The second build reads the dependencies that the first one found.

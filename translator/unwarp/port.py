@@ -7,7 +7,7 @@ from unwarp.ir.interface import Interface
 from unwarp.source.diagnostics import Diagnostic
 from unwarp.source.files import Span
 
-TARGETS = ("cpu",)
+TARGETS = ("cpu", "xpu2", "xpu3", "mt3000")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,7 @@ class Options:
     fibers: bool = False  # Every kernel runs on fibers, from its original text.
     line_directives: bool = False  # Device code carries #line directives to the user's source.
     host_line_directives: bool = False  # So does host code.
+    fmad: bool = True  # A vector's a * b + c may be one instruction.
     with_reference: bool = False  # The translation includes the reference's text.
     may_fork: bool = True  # False in somebody else's process, whose threads may hold locks.
 
@@ -50,6 +51,7 @@ class HostUnit:
     path: PurePosixPath
     include_dirs: tuple[PurePosixPath, ...]
     macro_flags: tuple[str, ...]
+    is_emulated: bool = False  # It holds the user's own code for the device.
 
 
 @dataclass(frozen=True, slots=True)

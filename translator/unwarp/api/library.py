@@ -68,7 +68,7 @@ def load_image(image: Image) -> Library:
     _check_thread_count()
     try:
         with DEVICE_LOCK:
-            catalog = _catalog(image.program.record["runtime"])
+            catalog = _catalog(image.program.record["runtimes"][-1])
             _open_copy(catalog.runtime, image.data)
             kernels, variables = catalog.kernels.take_new(), catalog.variables.take_new()
     except OSError as error:

@@ -62,10 +62,14 @@ def load(
             target=target,
             standard=_STANDARDS[std],
             strict=strict,
+            line_directives=target != "cpu",  # An emulator's faults point at the user's source.
             host_line_directives=True,
+            fmad=fmad,
             may_fork=False,
         )
-    settings = BuildSettings(paths[0].stem, options.standard, fmad=fmad, drops_main=True)
+    settings = BuildSettings(
+        paths[0].stem, options.standard, fmad=fmad, drops_main=True, target=target
+    )
     return Module(Contents(options, settings))
 
 

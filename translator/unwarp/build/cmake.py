@@ -12,7 +12,10 @@ from pathlib import PurePosixPath
 
 from unwarp import __version__
 from unwarp.build import flags
+from unwarp.build.emulation import emulated_flags
 from unwarp.build.flags import BuildSettings
+from unwarp.build.platforms import Platform
+from unwarp.build.runtime_files import platform_units, runtime_units
 from unwarp.port import HostUnit, Port
 from unwarp.source.templating import render
 
@@ -37,6 +40,7 @@ class _Unit:
     for_c: bool
     include_dirs: list[str]
     flags: list[str]
+    is_emulated: bool = False
 
 
 @dataclass
@@ -71,8 +75,9 @@ def library_name(settings: BuildSettings) -> str:
 
 
 def cmake_files(
-    port: Port, settings: BuildSettings, runtime_units: Sequence[PurePosixPath]
+    port: Port, settings: BuildSettings, platform: Platform, runtime: Sequence[PurePosixPath]
 ) -> dict[PurePosixPath, bytes]:
+    """`runtime` lists the files in the tree's folder of that name."""
     spell = _Spellings()
     name = executable_name(settings) if port.has_main else library_name(settings)
     is_renamed = port.has_main and (_RULE_NAMES.fullmatch(name) or not _PLAIN_PATH.fullmatch(name))
@@ -85,14 +90,21 @@ def cmake_files(
         version=__version__,
         project=_identifier(settings.name),
         has_main=port.has_main,
-        has_c=any(unit.for_c for unit in host_units),
+        has_c=any(unit.for_c for unit in (*host_units, *device_units)),
         output_name=None if is_renamed else name,
         host_units=host_units,
         cxx_flags=flags.host_flags(settings, for_c=False),
         c_flags=flags.host_flags(settings, for_c=True),
         device_units=device_units,
         device_flags=flags.device_flags(settings),
-        runtime_units=runtime_units,
+        runtime_units=runtime_units(runtime),
+        platform=platform,
+        device=settings.target,
+        fmad=settings.fmad,
+        support_units=platform_units(runtime, platform.support),
+        emulator_units=platform_units(runtime, platform.emulator),
+        gcc_emulation=emulated_flags(is_clang=False),
+        clang_emulation=emulated_flags(is_clang=True),
         link_flags=spell.flags(flags.link_flags(settings), "link"),
         libraries=flags.library_flags(settings),
         plain_lanes=settings.plain_lanes,
@@ -110,16 +122,15 @@ def _source(path: PurePosixPath, spell: _Spellings) -> _Unit:
         return _Unit(str(path), flags.is_c(path), [], [])
     # A file that is reached through a link must still find the headers beside it.
     beside = f'-iquote "{spell.path(path.parent)}"'
-    return _Unit(
-        spell.path(path, ".c" if flags.is_c(path) else ".cpp"), flags.is_c(path), [], [beside]
-    )
+    suffix = path.suffix if path.suffix in (".c", ".xpu") else ".cpp"
+    return _Unit(spell.path(path, suffix), flags.is_c(path), [], [beside])
 
 
 def _host_unit(unit: HostUnit, settings: BuildSettings, spell: _Spellings, number: int) -> _Unit:
     source = _source(unit.path, spell)
     own = spell.flags([*unit.macro_flags, *settings.compiler_flags], f"host{number}")
     include_dirs = [spell.path(folder) for folder in unit.include_dirs]
-    return _Unit(source.path, source.for_c, include_dirs, [*source.flags, *own])
+    return _Unit(source.path, source.for_c, include_dirs, [*source.flags, *own], unit.is_emulated)
 
 
 def _identifier(name: str) -> str:

@@ -41,6 +41,7 @@ class BuildSettings:
     libraries: tuple[str, ...] = ()
     library_dirs: tuple[Path, ...] = ()
     drops_main: bool = False  # Only kernels will run, so `main` may call what is missing.
+    target: str = "cpu"
 
 
 def is_c(path: PurePath) -> bool:
@@ -61,6 +62,11 @@ def device_flags(settings: BuildSettings) -> tuple[str, ...]:
     level = ("-Og", "-g") if settings.debug else ("-O2",)
     contraction = "fast" if settings.fmad else "off"
     return ("-std=c++17", *level, *_DEVICE_FLAGS, f"-ffp-contract={contraction}")
+
+
+def device_language(path: PurePath) -> tuple[str, ...]:
+    """For an accelerator's device file, whose suffix the host compiler may not know."""
+    return ("-std=gnu17",) if is_c(path) else ("-x", "c++", "-std=c++17")
 
 
 def link_flags(settings: BuildSettings) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from unwarp.build.objects import Unit, compile_units
 from unwarp.build.programs import Job, Made, Program, Recipe
 from unwarp.build.reference import link_reference, reference_units
 from unwarp.build.runtime_files import Files, runtime_files, runtime_units, tool_files
-from unwarp.build.runtime_library import SHARED_FLAGS, compile_support
+from unwarp.build.runtime_library import SHARED_FLAGS, compile_emulator, compile_support
 from unwarp.build.tree import write_files
 
 # To say where a program crashed. With DWARF 5, addr2line may name the wrong file.
@@ -110,5 +110,6 @@ def _make_program(job: Job, tree: Path, scratch: Path, executable: Path | None =
     job.progress("Linking")
     executable.parent.mkdir(exist_ok=True)
     link_flags = (*flags.link_flags(settings), *flags.library_flags(settings))
+    objects += compile_emulator(job.cache, find_cxx(), settings.target, scratch / "emulator")
     link_observed(job.cache, objects, runtime_files(), link_flags, executable)
     return Made(made.stamps | {str(executable): stamp(executable)}, made.warnings)

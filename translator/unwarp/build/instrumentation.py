@@ -33,7 +33,7 @@ def instrumentation_flags(compiler: Compiler, *, sanitize: bool, lockstep: bool)
     """None for a reference that needs neither."""
     if not sanitize and not lockstep:
         return []
-    is_clang = _is_clang(compiler)
+    is_clang = compiler_is_clang(compiler)
     flags = [*_COMMON, *(_CLANG if is_clang else _GCC)]
     if not compiler.run(*flags, "-fsyntax-only", "-x", "c++", os.devnull)[0]:
         raise _too_old(compiler, sanitize=sanitize)
@@ -58,7 +58,7 @@ def redirections(*, sanitize: bool) -> list[str]:
 
 
 @cache
-def _is_clang(compiler: Compiler) -> bool:
+def compiler_is_clang(compiler: Compiler) -> bool:
     return "__clang__" in compiler.run("-dM", "-E", "-x", "c++", os.devnull)[1]
 
 

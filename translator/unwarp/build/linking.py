@@ -7,12 +7,15 @@ from pathlib import Path, PurePosixPath
 
 from unwarp.build import failures, flags
 from unwarp.build.compilers import find_cc, find_cxx, native_flags
+from unwarp.build.emulation import emulated_flags
 from unwarp.build.fingerprints import cpu_fingerprint, files_beneath, key_of, stamp
 from unwarp.build.flags import BuildSettings
+from unwarp.build.instrumentation import compiler_is_clang
 from unwarp.build.objects import Compiled, Unit, compile_units
+from unwarp.build.platforms import PLATFORMS
 from unwarp.build.programs import Job, Made
 from unwarp.build.runtime_files import runtime_folder
-from unwarp.build.runtime_library import build_runtime
+from unwarp.build.runtime_library import build_emulator
 from unwarp.build.tree import write_files
 from unwarp.port import HostUnit
 from unwarp.source.diagnostics import InvalidInputError
@@ -29,7 +32,7 @@ def link_with_runtime(
     job: Job, compile_flags: Sequence[str] = (), link_flags: Sequence[str] = ()
 ) -> Made:
     """Makes the product from the port and the runtime's shared library, with these flags added."""
-    runtime = build_runtime(job.cache, find_cxx(), job.progress)
+    runtimes = build_emulator(job.cache, find_cxx(), job.settings.target, job.progress)
     tree, scratch = job.folder / "tree", job.folder / "objects"
     write_files(tree, job.port.files)
     job.progress("Compiling")
@@ -39,9 +42,16 @@ def link_with_runtime(
     objects, made = gather(job, tree, results)
     job.progress("Linking")
     libraries = flags.library_flags(job.settings)
-    link(job.product, *objects, *link_flags, *flags.link_flags(job.settings), *libraries, runtime)
+    link_flags = (*link_flags, *flags.link_flags(job.settings), *libraries, *_all_needed(runtimes))
+    link(job.product, *objects, *link_flags)
     shutil.rmtree(scratch)
-    return Made(made.stamps | {str(runtime): stamp(runtime)}, made.warnings, runtime)
+    stamps = made.stamps | {str(library): stamp(library) for library in runtimes}
+    return Made(stamps, made.warnings, tuple(runtimes))
+
+
+def _all_needed(libraries: Sequence[Path]) -> list[str]:
+    """An emulator takes over the device's memory as it loads, even if nothing calls it."""
+    return ["-Wl,--no-as-needed"] * (len(libraries) > 1) + list(map(str, libraries))
 
 
 def gather(job: Job, tree: Path, results: Sequence[Compiled]) -> tuple[list[Path], Made]:
@@ -75,9 +85,10 @@ def host_units(
     found = []
     for host in units:
         for_c = flags.is_c(host.path)
-        own = flags.host_flags(settings, for_c=for_c)
-        every = (*_runtime_headers(), *own, *host.macro_flags, *settings.compiler_flags, *added)
         compiler = find_cc() if for_c else find_cxx()
+        own = (*flags.host_flags(settings, for_c=for_c), *host.macro_flags)
+        emulated = emulated_flags(compiler_is_clang(compiler)) if host.is_emulated else ()
+        every = (*_runtime_flags(settings), *own, *settings.compiler_flags, *emulated, *added)
         found.append(Unit(compiler, host.path, every, host.include_dirs, context))
     return found
 
@@ -85,20 +96,31 @@ def host_units(
 def device_units(
     paths: Sequence[PurePosixPath], settings: BuildSettings, tree: Path, added: Sequence[str] = ()
 ) -> list[Unit]:
-    lanes = (flags.PLAIN_LANES_FLAG,) if settings.plain_lanes else ()
-    own = (*flags.device_flags(settings), *native_flags(find_cxx()), *lanes)
-    every, context = (*_runtime_headers(), *own, *added), _context(settings, tree)
-    return [Unit(find_cxx(), path, every, (), context) for path in paths]
+    context, found = _context(settings, tree), []
+    for path in paths:
+        compiler = find_cc() if flags.is_c(path) else find_cxx()
+        if PLATFORMS[settings.target].is_emulated:
+            own = (*flags.device_language(path), *emulated_flags(compiler_is_clang(compiler)))
+        else:
+            lanes = (flags.PLAIN_LANES_FLAG,) if settings.plain_lanes else ()
+            own = (*flags.device_flags(settings), *native_flags(compiler), *lanes)
+        found.append(Unit(compiler, path, (*_runtime_flags(settings), *own, *added), (), context))
+    return found
 
 
-def _runtime_headers() -> tuple[str, ...]:
-    return "-isystem", str(runtime_folder() / "include")
+def _runtime_flags(settings: BuildSettings) -> tuple[str, ...]:
+    folders = (word for folder in _header_dirs(settings) for word in ("-isystem", str(folder)))
+    return *folders, *PLATFORMS[settings.target].macros
+
+
+def _header_dirs(settings: BuildSettings) -> list[Path]:
+    return [runtime_folder() / name for name in PLATFORMS[settings.target].header_dirs]
 
 
 def _context(settings: BuildSettings, tree: Path) -> object:
     """What an object depends on, besides its flags and the files that it reads."""
     return (
-        key_of(list(files_beneath(runtime_folder() / "include"))),
+        key_of([file for folder in _header_dirs(settings) for file in files_beneath(folder)]),
         cpu_fingerprint(),
         tree if settings.debug else None,  # Debug information names the tree's files.
     )

@@ -44,7 +44,7 @@ class Job:
 class Made:
     stamps: dict[str, str | None]  # Of the files outside the port that it depends on.
     warnings: tuple[Diagnostic, ...] = ()
-    runtime: Path | None = None  # The shared library that it loads.
+    runtimes: tuple[Path, ...] = ()  # The shared libraries that it loads, the runtime last.
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ def obtain_program(
 
 
 def _key(options: Options, settings: BuildSettings) -> str:
-    has_c = any(is_c(source.path) for source in options.sources)
+    has_c = options.target == "mt3000" or any(is_c(source.path) for source in options.sources)
     compilers = (find_cxx(), find_cc() if has_c else None)
     # The user's own flags may hold relative paths.
     folder = Path.cwd() if settings.compiler_flags else None
@@ -108,8 +108,8 @@ def _cached(entry: Entry, product: Path) -> Program | None:
     ):
         return None
     entry.mark_used()
-    if record["runtime"]:
-        Entry(Path(record["runtime"]).parent).mark_used()
+    for library in record["runtimes"]:
+        Entry(Path(library).parent).mark_used()
     warnings = tuple(map(_warning_from_json, record["warnings"]))
     return Program(entry.folder, product, warnings, record)
 
@@ -126,7 +126,7 @@ def _build(entry: Entry, job: Job, recipe: Recipe, started: int) -> Program:
     record = {
         "inputs": inputs,
         "stamps": made.stamps | {str(job.product): stamp(job.product)},
-        "runtime": made.runtime and str(made.runtime),
+        "runtimes": [str(library) for library in made.runtimes],
         "warnings": [_warning_to_json(warning) for warning in warnings],
         "interface": interface_to_json(port.interface),
         "device_units": [str(path) for path in port.device_units],

@@ -34,7 +34,7 @@ def reference_units(job: Job, root: Path, *, sanitize: bool) -> list[Unit]:
         *(*_FLAGS, "-isystem", str(runtime_folder() / "tools" / "include")),
         *instrumentation_flags(find_cxx(), sanitize=sanitize, lockstep=text.has_volatile),
     )
-    return host_units(text.units, replace(job.settings, debug=False), root, added)
+    return host_units(text.units, replace(job.settings, debug=False, target="cpu"), root, added)
 
 
 def link_reference(

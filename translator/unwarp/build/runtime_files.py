@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from unwarp.build.fingerprints import files_beneath, package_folder
+from unwarp.build.platforms import Platform
 
 Files = dict[PurePosixPath, bytes]  # By their paths within the runtime's folder.
 
@@ -13,8 +14,20 @@ def runtime_folder() -> Path:
 
 
 def runtime_files(root: Path | None = None) -> Files:
-    """What a ported tree holds. `root` is such a tree's copy."""
+    """What every ported tree holds. `root` is such a tree's copy."""
     return _read(root or runtime_folder(), "include", "src")
+
+
+def platform_files(platform: Platform) -> Files:
+    """What a tree for that platform holds besides."""
+    folders = (*platform.include_dirs, *platform.sdk_dirs, *platform.support, *platform.emulator)
+    return _read(runtime_folder(), *(name for name in folders if not name.endswith(".cpp")))
+
+
+def platform_units(files: Iterable[PurePosixPath], places: Iterable[str]) -> list[PurePosixPath]:
+    """Each place is a source, or a folder that holds sources itself."""
+    wanted = set(map(PurePosixPath, places))
+    return [path for path in files if path.suffix == ".cpp" and wanted & {path, path.parent}]
 
 
 def tool_files() -> Files:

@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 
 from unwarp.build.cache import Cache
@@ -11,7 +11,14 @@ from unwarp.build.failures import runtime_build_failed
 from unwarp.build.fingerprints import digest, key_of, stamp
 from unwarp.build.flags import RUNTIME_FLAGS
 from unwarp.build.objects import Unit, compile_units
-from unwarp.build.runtime_files import Files, runtime_files, runtime_units
+from unwarp.build.platforms import PLATFORMS
+from unwarp.build.runtime_files import (
+    Files,
+    platform_files,
+    platform_units,
+    runtime_files,
+    runtime_units,
+)
 from unwarp.build.runtime_loading import verify_runtime
 from unwarp.build.tree import write_files
 
@@ -33,7 +40,9 @@ def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], No
         if record is None or record["library"] != stamp(library):
             progress("Building the runtime (once for each compiler)")
             entry.reset()
-            _build(cache, compiler, files, library)
+            scratch = entry.folder / "scratch"
+            objects = compile_support(cache, compiler, files, runtime_units(files), scratch)
+            _link(compiler, objects, library)
             # A sanitizer's library ends any process that did not start with it.
             if not any(word.startswith("-fsanitize") for word in compiler.command):
                 verify_runtime(library)
@@ -42,24 +51,61 @@ def build_runtime(cache: Cache, compiler: Compiler, progress: Callable[[str], No
     return library
 
 
-def _build(cache: Cache, compiler: Compiler, files: Files, library: Path) -> None:
-    scratch = library.parent / "scratch"
-    objects = compile_support(cache, compiler, files, runtime_units(files), scratch)
+def _link(compiler: Compiler, objects: Sequence[Path], library: Path) -> None:
     flags = (*SHARED_FLAGS, *_OWN_FUNCTIONS, *RUNTIME_FLAGS)
-    linked, output = compiler.run(*flags, *objects, "-o", library)
+    linked, output = compiler.run(*flags, *objects, "-ldl", "-o", library)
     if not linked:
         raise runtime_build_failed(compiler, output)
-    shutil.rmtree(scratch)
+    shutil.rmtree(library.parent / "scratch")
+
+
+def build_emulator(
+    cache: Cache, compiler: Compiler, target: str, progress: Callable[[str], None]
+) -> list[Path]:
+    """The libraries that a program for the target links. The last is the runtime."""
+    runtime = build_runtime(cache, compiler, progress)
+    if not PLATFORMS[target].is_emulated:
+        return [runtime]
+    contents = [(path, digest(data)) for path, data in platform_files(PLATFORMS[target]).items()]
+    entry = cache.entry("runtimes", key_of(target, runtime, stamp(runtime), contents))
+    library = entry.folder / f"libunwarp_{target}.so"
+    with entry.locked():
+        record = entry.read_record()
+        if record is None or record["library"] != stamp(library):
+            progress("Building the emulator (once for each compiler)")
+            entry.reset()
+            objects = compile_emulator(cache, compiler, target, entry.folder / "scratch")
+            _link(compiler, [*objects, runtime], library)
+            entry.write_record({"library": stamp(library)})
+        entry.mark_used()
+    return [library, runtime]
+
+
+def compile_emulator(cache: Cache, compiler: Compiler, target: str, scratch: Path) -> list[Path]:
+    """The target's own part of the runtime. Generations of a device share most objects."""
+    platform = PLATFORMS[target]
+    if not platform.is_emulated:
+        return []
+    files = runtime_files() | platform_files(platform)
+    units = platform_units(files, (*platform.support, *platform.emulator))
+    folders = ("emulation", *platform.include_dirs, *platform.sdk_dirs)
+    return compile_support(cache, compiler, files, units, scratch, folders)
 
 
 def compile_support(
-    cache: Cache, compiler: Compiler, files: Files, sources: list[PurePosixPath], scratch: Path
+    cache: Cache,
+    compiler: Compiler,
+    files: Files,
+    sources: list[PurePosixPath],
+    scratch: Path,
+    include_dirs: Sequence[str] = (),
 ) -> list[Path]:
     """Compiles parts of the runtime or its tools. `files` holds them and their headers.
 
     Building from a copy makes sure that the objects are what their keys say."""
     write_files(scratch / "source", files)
-    units = [Unit(compiler, path, RUNTIME_FLAGS, _INCLUDE_DIRS) for path in sources]
+    folders = (*_INCLUDE_DIRS, *map(PurePosixPath, include_dirs))
+    units = [Unit(compiler, path, RUNTIME_FLAGS, folders) for path in sources]
     objects = []
     for compiled in compile_units(cache, scratch / "source", units, scratch / "objects"):
         if compiled.object_file is None:

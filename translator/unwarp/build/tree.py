@@ -1,21 +1,27 @@
 """The files of a ported tree."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from unwarp.build.cmake import cmake_files
 from unwarp.build.flags import BuildSettings
-from unwarp.build.runtime_files import runtime_files, runtime_units
+from unwarp.build.platforms import PLATFORMS, Platform
+from unwarp.build.runtime_files import platform_files, runtime_files
 from unwarp.port import Port
+
+_XPU_HEADER = re.compile(rb'#\s*include\s*["<]xpu/')
 
 
 def tree_files(port: Port, settings: BuildSettings) -> dict[PurePosixPath, bytes]:
-    runtime = runtime_files()
-    units = ["runtime" / path for path in runtime_units(runtime)]
+    platform = PLATFORMS[settings.target]
+    if not platform.is_emulated and not any(map(_XPU_HEADER.search, port.files.values())):
+        platform = Platform(platform.family)
+    runtime = runtime_files() | platform_files(platform)
     return {
         **port.files,
         **{"runtime" / path: data for path, data in runtime.items()},
-        **cmake_files(port, settings, units),
+        **cmake_files(port, settings, platform, list(runtime)),
     }
 
 

@@ -4,6 +4,7 @@ CMake says how it would build the tree. We do the compiling, so that objects com
 """
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -24,6 +25,7 @@ from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.rendering import display_path
 
 _API = Path(".cmake/api/v1")
+_DEVICE_FILE = re.compile(r"\.(device\.cpp|xpu|dev\.c|launch\.cpp)$")
 
 
 class TreeBuild:
@@ -59,7 +61,9 @@ class TreeBuild:
 
     def link_unfused(self) -> Path:
         # A file with an awkward name is reached through a link.
-        kernels = [u for u in self._units if (self._tree / u.path).resolve().match("*.device.cpp")]
+        kernels = [
+            u for u in self._units if _DEVICE_FILE.search((self._tree / u.path).resolve().name)
+        ]
         library = self._scratch / "unfused.so"
         units = [replace(unit, flags=(*unit.flags, *UNFUSED)) for unit in kernels]
         link_unfused(self._cache, self._tree, units, library)
@@ -98,6 +102,7 @@ class TreeBuild:
             for include in group.get("includes", ()):
                 flags += ["-isystem" if include.get("isSystem") else "-I", include["path"]]
             compiler = find_cc() if group["language"] == "C" else find_cxx()
+            flags += ["-x", "c" if group["language"] == "C" else "c++"]
             # A response file's content is in no list of dependencies.
             context = cpu_fingerprint(), [Path(f[1:]).read_bytes() for f in flags if f[:1] == "@"]
             for position in group["sourceIndexes"]:

@@ -61,6 +61,8 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     arguments.targets = arguments.targets or [TARGETS[0]]
     if name != "check" and len(set(arguments.targets)) > 1:
         commands[name].error("only 'unwarp check' takes several targets")
+    if name == "run" and arguments.counters is not None and arguments.targets[0] == "cpu":
+        commands[name].error("--counters needs an emulated target, such as -t xpu2")
     return arguments
 
 
@@ -84,6 +86,12 @@ def _add_own_flags(commands: Mapping[str, argparse.ArgumentParser]) -> None:
         help="what runs the kernels",
     )
     switch("run check", "--sanitize", "find bad accesses, races and divergent barriers in kernels")
+    add(
+        "run",
+        "--counters",
+        metavar="FILE",
+        help="write what an emulator counted for each kernel, as JSON; '-' prints a table",
+    )
     add("check", "--ported", metavar="DIR", help="check this tree, and not a fresh port")
     switch("check", "--kernels-only", "with --ported, let the tree's host code differ")
     add("check", "--against", metavar="FILE", help="compare with a recording")

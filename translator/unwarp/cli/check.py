@@ -34,7 +34,10 @@ def check_command(request: Request, arguments: Namespace) -> int:
             stack.enter_context(closing(recording))
         tree = arguments.ported and absolute(Path.cwd(), arguments.ported)
         for target in dict.fromkeys(arguments.targets):
-            own = replace(request, options=replace(request.options, target=target))
+            options = replace(request.options, target=target)
+            own = replace(
+                request, options=options, settings=replace(request.settings, target=target)
+            )
             with harness_for(own, sanitize=arguments.sanitize, tree=tree) as harness:
                 _require_subjects(rules, harness)
                 if recording:

@@ -39,6 +39,11 @@ def _dispatch(argv: Sequence[str]) -> int:
         raise usage_error("the working folder no longer exists", "change to another") from None
     request = make_request(arguments)
     print_diagnostics(request.warnings)
+    if getattr(arguments, "counters", None) is not None:
+        from unwarp.cli.observing import output_path
+
+        name = arguments.counters
+        os.environ["UNWARP_COUNTERS"] = name if name == "-" else str(output_path(name, request))
     # Each command imports only what it needs: start-up is most of a cached run's cost.
     match arguments.command:
         case "port":

@@ -45,15 +45,20 @@ def make_request(arguments: Namespace) -> Request:
     distinct = dict.fromkeys(tuple(flags.compiler_flags) for flags in recorded.values())
     compiler_flags = (*(flag for flags in distinct for flag in flags), *given.compiler_flags)
     recorded_fmad = all(flags.fmad is not False for flags in recorded.values())
+    fmad, target = recorded_fmad if given.fmad is None else given.fmad, arguments.targets[0]
+    if arguments.fibers and set(arguments.targets) != {"cpu"}:
+        raise usage_error("only the CPU has fibers", "leave out --fibers, or use -t cpu")
     options = Options(
         sources=sources,
         compiler=find_cxx().command,
-        target=arguments.targets[0],
+        target=target,
         standard=standard,
         compiler_flags=compiler_flags,
         strict=arguments.strict,
         fibers=arguments.fibers,
-        line_directives=arguments.debug,
+        # An emulator's faults point at the user's source.
+        line_directives=arguments.debug or (arguments.command == "run" and target != "cpu"),
+        fmad=fmad,
         host_line_directives=arguments.debug or arguments.command == "run",
     )
     settings = BuildSettings(
@@ -61,7 +66,8 @@ def make_request(arguments: Namespace) -> Request:
         standard=standard,
         host_optimisation=arguments.level and f"-O{arguments.level}",
         debug=arguments.debug,
-        fmad=recorded_fmad if given.fmad is None else given.fmad,
+        fmad=fmad,
+        target=target,
         plain_lanes=arguments.lanes == "plain",
         compiler_flags=compiler_flags,
         libraries=_libraries(arguments.libraries),

@@ -59,3 +59,8 @@ class Names:
         while len(self._visible) > outside:
             self._visible.popitem()
         self._next_suffix = suffixes
+
+
+def identifier(kernel_name: str) -> str:
+    """For an instance of a template, its name and the first words of its arguments."""
+    return "_".join(re.findall(r"\w+", kernel_name.replace("lambda at line", "lambda"))[:8])

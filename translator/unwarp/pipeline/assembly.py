@@ -13,8 +13,7 @@ from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.outcomes import PortedUnit
 from unwarp.port import HostUnit, Options
 from unwarp.source.files import plain_text
-from unwarp.targets.cpu.lowering import CpuKernel
-from unwarp.targets.cpu.module import write_module
+from unwarp.targets.interface import Naming, TunedKernel
 
 _PRELUDE = b"#include <unwarp/cuda.hpp>  // What nvcc would have included.\n"
 
@@ -32,14 +31,16 @@ class Assembly:
         self._numbers: dict[Extent, int] = {}
         self._namespaces: set[str] = set()
         self._device_paths = {
-            unit: self._tree.layout.claim(unit.unit.path, ".device.cpp")
+            unit: self._tree.layout.claim(unit.unit.path, unit.lowering.suffix)
             for unit in units
             if unit.tuned
         }
 
         self._edit_kernels()
         self.files = self._tree.files
-        self.host_units = tuple(map(self._write_unit, units))
+        self._launchers: list[HostUnit] = []
+        written = tuple(map(self._write_unit, units))
+        self.host_units = (*written, *self._launchers)
         self.device_units = tuple(self._device_paths.values())
         self._tree.add_headers()
 
@@ -47,7 +48,7 @@ class Assembly:
         device_files: dict[Extent, set[str | None]] = defaultdict(set)  # None stands for fibers.
         for unit in self._units:
             for instance, outcome in unit.outcomes.items():
-                is_tuned = isinstance(outcome, CpuKernel)
+                is_tuned = isinstance(outcome, TunedKernel)
                 name = plain_text(self._device_paths[unit].name) if is_tuned else None
                 device_files[instance.definition.body].add(name)
                 if instance.lambda_key is not None:
@@ -88,14 +89,15 @@ class Assembly:
             namespace += "_2"
         self._namespaces.add(namespace)
         tuned, path = unit.tuned, self._device_paths[unit]
-        module = write_module(
+        module = unit.lowering.write(
             [(instance.name, kernel) for instance, kernel in tuned.items()],
-            unit.lowering,
-            source_name=unit.unit.path.name,
-            namespace=namespace,
-            line_directives=self._options.line_directives,
+            Naming(unit.unit.path.name, namespace, self._options.line_directives),
         )
         self.files[path] = module.text.encode()
+        if module.launchers is not None:
+            launchers = self._tree.layout.claim(unit.unit.path, ".launch.cpp")
+            self.files[launchers] = module.launchers.encode()
+            self._launchers.append(HostUnit(launchers, (), ()))
         bindings = [
             Binding(instance, export, tuple(unit.unit.host_names[s] for s in kernel.variables))
             for (instance, kernel), export in zip(tuned.items(), module.exports, strict=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from unwarp.ir.unit import Fallback, KernelInstance, Unit
 from unwarp.port import Options, PortedKernel, Source
@@ -10,7 +11,7 @@ from unwarp.source.diagnostics import (
     Severity,
     UnsupportedError,
 )
-from unwarp.targets.cpu.lowering import CpuKernel, Lowering
+from unwarp.targets.interface import Lowering, TunedKernel
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -18,12 +19,12 @@ class PortedUnit:
     source: Source
     is_cuda: bool
     unit: Unit
-    lowering: Lowering
-    outcomes: dict[KernelInstance, CpuKernel | Fallback]
+    lowering: Lowering[Any]
+    outcomes: dict[KernelInstance, TunedKernel | Fallback]
 
     @property
-    def tuned(self) -> dict[KernelInstance, CpuKernel]:
-        return {i: o for i, o in self.outcomes.items() if isinstance(o, CpuKernel)}
+    def tuned(self) -> dict[KernelInstance, TunedKernel]:
+        return {i: o for i, o in self.outcomes.items() if isinstance(o, TunedKernel)}
 
 
 def fiber_warnings(ported: list[PortedUnit], options: Options) -> tuple[Diagnostic, ...]:
@@ -31,7 +32,9 @@ def fiber_warnings(ported: list[PortedUnit], options: Options) -> tuple[Diagnost
     warnings, obstacles = [], []
     for unit in ported:
         for instance, outcome in unit.outcomes.items():
-            if isinstance(outcome, Fallback):
+            if isinstance(outcome, Fallback) and options.target != "cpu":
+                obstacles.append(_not_on_device(instance, outcome, options.target))
+            elif isinstance(outcome, Fallback):
                 warnings.append(_fiber_warning(instance, outcome))
                 if obstacle := instance.find_fiber_obstacle():
                     obstacles.append(obstacle)
@@ -52,14 +55,20 @@ def _fiber_warning(instance: KernelInstance, fallback: Fallback) -> Diagnostic:
     return Diagnostic("fiber-fallback", message, remedy, fallback.span, Severity.WARNING)
 
 
-def remarks(ported: list[PortedUnit]) -> tuple[Diagnostic, ...]:
+def _not_on_device(instance: KernelInstance, fallback: Fallback, target: str) -> Diagnostic:
+    message = f"'{instance.name}' cannot run on {target}, because it uses {fallback.construct}"
+    remedy = "do without that, or port this program to the CPU"
+    return Diagnostic("not-on-device", message, remedy, fallback.span)
+
+
+def remarks(ported: list[PortedUnit], severity: Severity) -> tuple[Diagnostic, ...]:
     """Each kind once for a line, however many instances and accesses the line has."""
     found: dict[tuple[Path, int, str], Diagnostic] = {}
     for unit in ported:
         for remark in (remark for kernel in unit.tuned.values() for remark in kernel.remarks):
             assert remark.span is not None
             found.setdefault((remark.span.path, remark.span.line, remark.code), remark)
-    return tuple(found[place] for place in sorted(found))
+    return tuple(found[place] for place in sorted(found) if found[place].severity is severity)
 
 
 def summaries(ported: list[PortedUnit]) -> tuple[PortedKernel, ...]:

@@ -16,8 +16,10 @@ from unwarp.pipeline.reference import write_reference
 from unwarp.port import Options, OriginalUnit, Port, Source
 from unwarp.source.diagnostics import (
     InvalidInputError,
+    Severity,
 )
-from unwarp.targets.cpu.lowering import CpuKernel, Lowering
+from unwarp.targets.choice import lowering_for
+from unwarp.targets.interface import TunedKernel
 
 
 def translate(options: Options, progress: Progress) -> Port:
@@ -45,7 +47,7 @@ def _translate(options: Options, progress: Progress) -> Port:
         except RecursionError:
             cause = f"the device code in '{source.path.name}' has too many levels"
             raise InvalidInputError(too_deep(cause)) from None
-    warnings = fiber_warnings(ported, options)
+    warnings = (*fiber_warnings(ported, options), *remarks(ported, Severity.WARNING))
     catalog = Catalog(ported)
     assembly = Assembly(inputs, ported, catalog, options)
     surveys, reference = {}, None
@@ -63,7 +65,7 @@ def _translate(options: Options, progress: Progress) -> Port:
         tuple(inputs.absent),
         catalog.interface(surveys),
         reference,
-        remarks(ported),
+        remarks(ported, Severity.REMARK),
         tuple(
             OriginalUnit(unit.source, unit.is_cuda, *original_names(catalog.entries(unit)))
             for unit in ported
@@ -72,8 +74,8 @@ def _translate(options: Options, progress: Progress) -> Port:
 
 
 def _port_unit(source: Source, is_cuda: bool, unit: Unit, options: Options) -> PortedUnit:
-    lowering = Lowering()
-    outcomes: dict[KernelInstance, CpuKernel | Fallback] = {}
+    lowering = lowering_for(options)
+    outcomes: dict[KernelInstance, TunedKernel | Fallback] = {}
     for instance in unit.instances:
         if options.fibers:
             outcomes[instance] = Fallback(None, instance.definition.span)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from unwarp.analysis.lockstep import find_spin_wait
 from unwarp.analysis.uniformity import find_uniformity
 from unwarp.ir import walk
-from unwarp.ir.nodes import Function, Kernel, Phase, Storage, Symbol
+from unwarp.ir.nodes import Function, Kernel, Phase, Storage
 from unwarp.ir.types import size_of
 from unwarp.ir.unit import Fallback
 from unwarp.ir.verify import Stage, verify
@@ -25,9 +25,9 @@ from unwarp.passes.phases import form_phases
 from unwarp.passes.recompute import recompute_cheap_values
 from unwarp.passes.simplify import simplify_kernel
 from unwarp.passes.tidy_control import tidy_control
-from unwarp.source.diagnostics import Diagnostic
 from unwarp.targets.cpu.planning import ROW_WIDTH, WARP_WIDTH, Plan, plan_kernel
 from unwarp.targets.cpu.remarks import call_remarks
+from unwarp.targets.interface import TunedKernel
 
 _ANY_SHAPE = "// For the rare blocks whose rows are not whole warps. The usual version follows."
 _MOST_THREADS = 1024
@@ -35,16 +35,13 @@ _MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 
 
 @dataclass(frozen=True, slots=True)
-class CpuKernel:
+class CpuKernel(TunedKernel):
     function: Function
     any_shape: Function | None  # What it calls for blocks whose rows are not whole warps.
     plan: Plan
     parameter_count: int
-    variables: tuple[Symbol, ...]  # The global ones, which follow the parameters.
     static_shared_bytes: int
     max_threads: int
-    method: str
-    remarks: tuple[Diagnostic, ...]
 
 
 class Lowering:
@@ -69,15 +66,15 @@ class Lowering:
             function = unless_whole_warps(function, any_shape)
 
         return CpuKernel(
+            variables,
+            plan.description + (f", {phases} phases" if phases > 1 else ""),
+            (*plan.remarks, *call_remarks(function)),
             function,
             any_shape,
             plan,
             len(kernel.parameters),
-            variables,
             sum(size_of(symbol.type) for symbol in static_variables(kernel.body, Storage.SHARED)),
             min(kernel.max_threads or _MOST_THREADS, _MOST_THREADS),
-            plan.description + (f", {phases} phases" if phases > 1 else ""),
-            (*plan.remarks, *call_remarks(function)),
         )
 
     def _in_gangs(self, kernel: Kernel, layout: Layout, width: int) -> tuple[Function, int]:

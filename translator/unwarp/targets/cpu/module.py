@@ -1,12 +1,10 @@
 """Writes the device file: all the ported kernels of one source file."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from unwarp.emit.functions import FunctionPrinter
 from unwarp.emit.literals import string_literal
-from unwarp.emit.names import Names
+from unwarp.emit.names import Names, identifier
 from unwarp.emit.records import print_records
 from unwarp.emit.writer import Writer
 from unwarp.ir import walk
@@ -14,38 +12,25 @@ from unwarp.ir.nodes import Function
 from unwarp.source.files import plain_text
 from unwarp.source.templating import render
 from unwarp.targets.cpu.lowering import CpuKernel, Lowering
-
-
-@dataclass(frozen=True, slots=True)
-class Module:
-    text: str
-    exports: tuple[str, ...]  # For each kernel, its descriptor's name within the namespace.
+from unwarp.targets.interface import Module, Naming
 
 
 def write_module(
-    kernels: Sequence[tuple[str, CpuKernel]],
-    lowering: Lowering,
-    *,
-    source_name: str,
-    namespace: str,
-    line_directives: bool,
+    kernels: Sequence[tuple[str, CpuKernel]], lowering: Lowering, naming: Naming
 ) -> Module:
-    """`kernels` pairs each kernel with its name as the user would write it."""
     names, exported = Names(), Names()
     helpers = [helper for clones in lowering.clones.values() for helper in clones.finished]
     records = Writer(line_directives=False)
     versions = (f for _, kernel in kernels for f in (kernel.any_shape, kernel.function) if f)
     print_records([*helpers, *versions], records, names)
-    exports = tuple(
-        exported.declare(kernel.function, _identifier(name)) for name, kernel in kernels
-    )
+    exports = tuple(exported.declare(kernel.function, identifier(name)) for name, kernel in kernels)
 
     sections, descriptors = [], []
     for width, clones in lowering.clones.items():
         own = [(name, kernel) for name, kernel in kernels if kernel.plan.width == width]
         if not own:
             continue
-        out = Writer(line_directives=line_directives)
+        out = Writer(line_directives=naming.line_directives)
         with names.scope():
             printer = FunctionPrinter(out, names, f"unwarp::lanes{width}")
             _print_helpers(clones.finished, printer, out, names)
@@ -66,17 +51,13 @@ def write_module(
         sections.append({"width": width, "code": out.text()})
     text = render(
         "cpu/device.cpp.j2",
-        source_name=plain_text(source_name),
-        namespace=namespace,
+        source_name=plain_text(naming.source_name),
+        namespace=naming.namespace,
         records=records.text(),
         sections=sections,
         descriptors=descriptors,
     )
     return Module(text, exports)
-
-
-def _identifier(name: str) -> str:
-    return "_".join(re.findall(r"\w+", name.replace("lambda at line", "lambda"))[:8])
 
 
 def _print_helpers(
