@@ -4,6 +4,8 @@
 
 namespace unwarp::runtime {
 
+void Context::switch_from_library(Context& next) { switch_to(next); }
+
 #ifdef UNWARP_USE_UCONTEXT
 
 void Context::prepare(char* stack, size_t stack_bytes, void (*entry)()) {

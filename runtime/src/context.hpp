@@ -31,6 +31,9 @@ class Context {
 #endif
   }
 
+  // The same for other libraries, from which the assembly is hidden.
+  void switch_from_library(Context& next);
+
  private:
 #ifdef UNWARP_USE_UCONTEXT
   ucontext_t state_;

@@ -1,0 +1,7 @@
+// Kernels include this by name. One header serves both generations.
+#ifndef UNWARP_XTDK_SIMD_XPU3_H
+#define UNWARP_XTDK_SIMD_XPU3_H
+
+#include "xtdk_simd.h"
+
+#endif
