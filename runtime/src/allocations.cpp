@@ -11,6 +11,7 @@
 #include <map>
 #include <mutex>
 
+#include "accelerator.hpp"
 #include "errors.hpp"
 #include "limits.hpp"
 #include "observer.hpp"
@@ -51,8 +52,12 @@ void prefer_huge_pages([[maybe_unused]] uintptr_t start, [[maybe_unused]] size_t
 #endif
 }
 
+bool is_on_accelerator(Memory memory) { return accelerator && memory == Memory::device; }
+
 void give_back(const Allocation& allocation) {
-  if (observer)
+  if (is_on_accelerator(allocation.memory))
+    accelerator->release(allocation.storage);
+  else if (observer)
     observer->release(reinterpret_cast<void*>(allocation.start));
   else
     std::free(allocation.storage);
@@ -62,11 +67,14 @@ void give_back(const Allocation& allocation) {
 
 void* allocate(size_t bytes, Memory memory, unsigned flags) {
   if (bytes > free_memory()) return nullptr;
-  void* storage = observer ? observer->allocate(bytes, static_cast<unwarp_memory>(memory))
-                           : std::calloc(bytes + 2 * margin_bytes + allocation_alignment, 1);
+  const bool is_ours = !observer && !is_on_accelerator(memory);
+  void* storage = is_ours ? std::calloc(bytes + 2 * margin_bytes + allocation_alignment, 1)
+                  : is_on_accelerator(memory)
+                      ? accelerator->allocate(bytes)
+                      : observer->allocate(bytes, static_cast<unwarp_memory>(memory));
   if (!storage) return nullptr;
   auto start = reinterpret_cast<uintptr_t>(storage);
-  if (!observer) start = round_up(start + margin_bytes, allocation_alignment);
+  if (is_ours) start = round_up(start + margin_bytes, allocation_alignment);
   prefer_huge_pages(start, bytes);
 
   Table& table = global<Table>();
@@ -118,6 +126,15 @@ std::optional<Allocation> allocation_at(const void* address) {
   return found ? std::optional(*found) : std::nullopt;
 }
 
+std::vector<Allocation> host_visible_allocations() {
+  Table& table = global<Table>();
+  std::lock_guard lock(table.mutex);
+  std::vector<Allocation> found;
+  for (const auto& [start, allocation] : table.by_start)
+    if (allocation.memory != Memory::device) found.push_back(allocation);
+  return found;
+}
+
 size_t total_memory() {
   static const size_t bytes = size_t(sysconf(_SC_PHYS_PAGES)) * size_t(sysconf(_SC_PAGESIZE));
   return bytes;
@@ -159,3 +176,5 @@ bool is_static_storage(const void* start, size_t, Access) { return start != null
 #endif
 
 }  // namespace unwarp::runtime
+
+void unwarp_attach(const unwarp_accelerator* device) { unwarp::runtime::accelerator = device; }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "unwarp/observer.h"
 
@@ -41,6 +42,9 @@ bool release(void* start, Memory memory);
 void release_all();
 
 std::optional<Allocation> allocation_at(const void* address);
+
+// The managed, pinned and registered ones.
+std::vector<Allocation> host_visible_allocations();
 
 size_t total_memory();
 size_t free_memory();

@@ -76,6 +76,7 @@ void run_rows(const void* context, uint64_t first, uint64_t end) {
 }  // namespace
 
 void run_blocks(const unwarp_launch* launch, const unwarp_kernel* kernel) {
+  if (kernel->run_grid) return kernel->run_grid(launch);
   const unsigned joined = blocks_per_row(*launch, kernel->joining);
   const unwarp_dim3 grid = launch->grid;
   const Job job = {*launch, *kernel, joined, {(grid.x - 1) / joined + 1, grid.y, grid.z}};

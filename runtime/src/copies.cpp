@@ -1,6 +1,8 @@
 // Copies and fills, of plain ranges, pitched boxes and symbols.
+#include <algorithm>
 #include <cstring>
 
+#include "accelerator.hpp"
 #include "allocations.hpp"
 #include "cuda_runtime.h"
 #include "observer.hpp"
@@ -42,6 +44,29 @@ cudaPitchedPtr rows_at(const void* start, size_t pitch, size_t height) {
   return {const_cast<void*>(start), pitch, pitch, height};
 }
 
+// A program may also allocate through the device's own API, and then only the copy's kind tells.
+bool is_accelerators(const void* address, bool is_said_to_be) {
+  if (!accelerator) return false;
+  if (const auto found = allocation_at(address)) return found->memory == Memory::device;
+  return is_said_to_be && !is_static_storage(address, 1, Access::read);
+}
+
+bool move(void* target, bool to_device, const void* source, bool from_device, size_t bytes) {
+  if (to_device || from_device)
+    return accelerator->copy(target, to_device, source, from_device, bytes) == 0;
+  std::memmove(target, source, bytes);
+  return true;
+}
+
+bool fill(char* target, int value, size_t bytes) {
+  if (!is_accelerators(target, true)) return std::memset(target, value, bytes);
+  const std::vector<char> pattern(std::min<size_t>(bytes, 1 << 20), static_cast<char>(value));
+  for (size_t done = 0; done < bytes; done += pattern.size())
+    if (!move(target + done, true, pattern.data(), false, std::min(pattern.size(), bytes - done)))
+      return false;
+  return true;
+}
+
 cudaError_t check_box(const Box& box, bool on_device, Access access) {
   if (box.extent.width > box.memory.pitch) return cudaErrorInvalidPitchValue;
   const bool has_slices = box.corner.z > 0 || box.extent.depth > 1;
@@ -50,10 +75,10 @@ cudaError_t check_box(const Box& box, bool on_device, Access access) {
   const auto reach = box.reach();
   if (!box.memory.ptr || !reach) return cudaErrorInvalidValue;
 
-  bool valid = !on_device;
+  bool valid = !on_device || is_accelerators(box.memory.ptr, on_device);
   if (const auto found = allocation_at(box.memory.ptr))
     valid = *reach <= found->bytes_from(box.memory.ptr);
-  else if (on_device)
+  else if (!valid)
     valid = is_static_storage(box.memory.ptr, *reach, access);
   return valid ? cudaSuccess : cudaErrorInvalidValue;
 }
@@ -72,9 +97,12 @@ cudaError_t copy_box(const Box& target, const Box& source, cudaMemcpyKind kind) 
   if (is_empty(extent)) return cudaSuccess;
   if (const cudaError_t error = check_box(target, writes_device(kind), Access::write)) return error;
   if (const cudaError_t error = check_box(source, reads_device(kind), Access::read)) return error;
+  const bool to_device = is_accelerators(target.memory.ptr, writes_device(kind));
+  const bool from_device = is_accelerators(source.memory.ptr, reads_device(kind));
   for (size_t z = 0; z < extent.depth; ++z)
     for (size_t y = 0; y < extent.height; ++y) {
-      std::memmove(target.row(y, z), source.row(y, z), extent.width);
+      if (!move(target.row(y, z), to_device, source.row(y, z), from_device, extent.width))
+        return cudaErrorInvalidValue;
       if (observer) observer->written(target.row(y, z), source.row(y, z), extent.width);
     }
   return cudaSuccess;
@@ -99,8 +127,8 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream
 }
 
 cudaError_t cudaMemcpy2DAsync(void* target, size_t target_pitch, const void* source,
-                              size_t source_pitch, size_t width, size_t height,
-                              cudaMemcpyKind kind, cudaStream_t stream) {
+                              size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind,
+                              cudaStream_t stream) {
   const cudaExtent extent = {width, height, 1};
   return stream_call(stream, [&] {
     return copy_box({rows_at(target, target_pitch, height), origin, extent},
@@ -127,7 +155,7 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr target, int value, cudaExtent exten
     if (check_box(box, true, Access::write)) return cudaErrorInvalidValue;
     for (size_t z = 0; z < extent.depth; ++z)
       for (size_t y = 0; y < extent.height; ++y) {
-        std::memset(box.row(y, z), value, extent.width);
+        if (!fill(box.row(y, z), value, extent.width)) return cudaErrorInvalidValue;
         if (observer) observer->written(box.row(y, z), nullptr, extent.width);
       }
     return cudaSuccess;
@@ -183,8 +211,8 @@ cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* source, size
   return unwarp_copy_to_symbol(symbol, unknown_size, source, bytes, offset, kind, stream);
 }
 
-cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t bytes,
-                                      size_t offset, cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpyFromSymbolAsync(void* target, const void* symbol, size_t bytes, size_t offset,
+                                      cudaMemcpyKind kind, cudaStream_t stream) {
   return unwarp_copy_from_symbol(target, symbol, unknown_size, bytes, offset, kind, stream);
 }
 
@@ -194,8 +222,8 @@ cudaError_t cudaMemcpy(void* target, const void* source, size_t bytes, cudaMemcp
   return cudaMemcpyAsync(target, source, bytes, kind);
 }
 
-cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source,
-                         size_t source_pitch, size_t width, size_t height, cudaMemcpyKind kind) {
+cudaError_t cudaMemcpy2D(void* target, size_t target_pitch, const void* source, size_t source_pitch,
+                         size_t width, size_t height, cudaMemcpyKind kind) {
   return cudaMemcpy2DAsync(target, target_pitch, source, source_pitch, width, height, kind);
 }
 

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <iterator>
 
+#include "accelerator.hpp"
 #include "allocations.hpp"
 #include "limits.hpp"
 #include "streams.hpp"
@@ -34,13 +35,13 @@ void store_extent(int (&field)[3], unwarp_dim3 extent) {
 
 cudaDeviceProp describe_device() {
   cudaDeviceProp device = {};
-  std::strcpy(device.name, "unwarp CPU");
+  std::strcpy(device.name, accelerator ? accelerator->name() : "unwarp CPU");
   std::memcpy(device.uuid.bytes, device.name, sizeof device.uuid.bytes);
   device.major = 8;
   device.minor = 0;
   device.computeMode = cudaComputeModeDefault;
   // A grid with one block for each multiprocessor really does run all at once.
-  device.multiProcessorCount = pool_size();
+  device.multiProcessorCount = accelerator ? accelerator->cores() : pool_size();
   device.clockRate = 1000000;  // In kHz: clock64 counts nanoseconds.
 
   device.warpSize = warp_size;

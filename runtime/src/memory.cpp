@@ -1,4 +1,4 @@
-// The API for allocating memory and asking about it. All kinds of memory are the host's.
+// The API for allocating memory and asking about it.
 #include "allocations.hpp"
 #include "limits.hpp"
 #include "streams.hpp"

@@ -17,7 +17,7 @@ typedef struct unwarp_block {
   unwarp_dim3 index;    /* blockIdx */
   unwarp_dim3 size;     /* blockDim */
   unwarp_dim3 grid;     /* gridDim */
-  void *dynamic_shared; /* where every `extern __shared__` array starts */
+  void* dynamic_shared; /* where every `extern __shared__` array starts */
   unsigned joined;      /* how many more blocks along x run with it: see unwarp_joining */
 } unwarp_block;
 
@@ -30,31 +30,35 @@ typedef struct unwarp_joining {
   unsigned threads; /* how long a row should be; 0 forbids joining */
 } unwarp_joining;
 
+struct unwarp_launch;
+
 /* A ported kernel. */
 typedef struct unwarp_kernel {
-  const char *name;
+  const char* name;
   /* Runs all threads of one block. `arguments` points at each parameter's bytes, and then at each
      __device__ or __constant__ variable that the kernel uses. */
-  void (*run_block)(const unwarp_block *block, void *const *arguments);
+  void (*run_block)(const unwarp_block* block, void* const* arguments);
   size_t parameter_count;
-  const size_t *parameter_sizes;
+  const size_t* parameter_sizes;
   size_t static_shared_bytes;
   unsigned max_threads; /* from __launch_bounds__, else 1024 */
   unwarp_joining joining;
+  /* An accelerator's kernel has this in place of `run_block`. See observer.h for the launch. */
+  void (*run_grid)(const struct unwarp_launch* launch);
 } unwarp_kernel;
 
 /* Reports a failed device assertion as CUDA does, and makes cudaErrorAssert the sticky error. */
-void unwarp_report_assertion(const char *condition, const char *file, unsigned line,
-                             const char *function, unwarp_dim3 block, unwarp_dim3 thread);
+void unwarp_report_assertion(const char* condition, const char* file, unsigned line,
+                             const char* function, unwarp_dim3 block, unwarp_dim3 thread);
 
 /* Records __trap(): cudaErrorLaunchFailure becomes the sticky error. */
 void unwarp_report_trap(void);
 
 /* The same, for another cause. */
-void unwarp_report_failure(const char *text);
+void unwarp_report_failure(const char* text);
 
 /* What caused the latest sticky error. */
-const char *unwarp_fault_text(void);
+const char* unwarp_fault_text(void);
 
 #ifdef __cplusplus
 }

@@ -1,10 +1,9 @@
 // Launches of ported kernels, with stubs and bindings spelled as the translator spells them.
-#include <unwarp/cuda.hpp>
-
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <thread>
+#include <unwarp/cuda.hpp>
 #include <vector>
 
 #include "check.hpp"
@@ -71,11 +70,11 @@ void leave_block(const unwarp_block* block, void* const*) {
 }
 
 const size_t narrow_sizes[] = {8, 4}, wide_sizes[] = {8, 64};
-const unwarp_kernel mark = {"mark", mark_block, 2, narrow_sizes, 1024, 256, {}};
-const unwarp_kernel mark_wide = {"mark", mark_block, 2, wide_sizes, 0, 1024, {}};
-const unwarp_kernel weigh = {"weigh", weigh_block, 0, nullptr, 0, 1024, {}};
-const unwarp_kernel chain = {"chain", chain_block, 1, narrow_sizes, 0, 1024, {}};
-const unwarp_kernel leave = {"leave", leave_block, 0, nullptr, 0, 1024, {}};
+const unwarp_kernel mark = {"mark", mark_block, 2, narrow_sizes, 1024, 256, {}, nullptr};
+const unwarp_kernel mark_wide = {"mark", mark_block, 2, wide_sizes, 0, 1024, {}, nullptr};
+const unwarp_kernel weigh = {"weigh", weigh_block, 0, nullptr, 0, 1024, {}, nullptr};
+const unwarp_kernel chain = {"chain", chain_block, 1, narrow_sizes, 0, 1024, {}, nullptr};
+const unwarp_kernel leave = {"leave", leave_block, 0, nullptr, 0, 1024, {}, nullptr};
 
 }  // namespace ported
 

@@ -16,6 +16,8 @@ _DECLARATIONS = """
     int cudaMalloc(void **pointer, size_t bytes);
     int cudaMemcpy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind);
     int cudaFree(void *pointer);
+    int cudaHostRegister(void *pointer, size_t bytes, unsigned flags);
+    int cudaHostUnregister(void *pointer);
     const char *cudaGetErrorString(int error);
 
     typedef struct { unsigned x, y, z; } unwarp_dim3;

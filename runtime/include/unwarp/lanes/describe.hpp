@@ -63,7 +63,7 @@ constexpr unwarp_kernel describe(const char* name, std::size_t static_shared_byt
                                  unsigned max_threads, Joining joining = {}) {
   using Thunk = typename lanes::detail::KernelEntry<Function, ParameterCount>::Thunk;
   return {name,        Thunk::run_block, ParameterCount, Thunk::sizes, static_shared_bytes,
-          max_threads, joining};
+          max_threads, joining,          nullptr};
 }
 
 }  // namespace unwarp

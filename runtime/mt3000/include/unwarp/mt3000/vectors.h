@@ -1,0 +1,98 @@
+/* 32 threads at a time for floats, and 16 for doubles. `t` is the first one's place in the strip.
+ */
+#ifndef UNWARP_MT3000_LANES_H
+#define UNWARP_MT3000_LANES_H
+
+#define UNWARP_VECTOR_BYTES 128
+
+UNWARP_DEVICE Words words_at(const void* memory) { return (Words)vec_ld(0, (Doubles*)memory); }
+UNWARP_DEVICE void set_words(void* memory, Words words) {
+  vec_st((Doubles)words, 0, (Doubles*)memory);
+}
+
+/* A vector of zeros, one of ones and one of zeros. A load from the right place gives any mask. */
+UNWARP_DEVICE char* open_masks(void) {
+  char* masks = vector_malloc(3 * UNWARP_VECTOR_BYTES + 8);
+  const Words zeros = (Words)vec_svbcast(0L);
+  set_words(masks, zeros);
+  set_words(masks + UNWARP_VECTOR_BYTES, (Words)vec_svbcast(-1L));
+  set_words(masks + 2 * UNWARP_VECTOR_BYTES, zeros);
+  set_words(masks + 2 * UNWARP_VECTOR_BYTES + 8, zeros);
+  return masks;
+}
+
+UNWARP_DEVICE Words words_from(const char* memory) {
+  if (!vector_skew(memory)) return words_at(memory);
+  return straddling(words_at(memory - 4), words_at(memory + 4));
+}
+
+/* Stores the bytes from `first` to `end` of a vector that starts at a word. */
+UNWARP_DEVICE void store_part(const char* masks, char* memory, Words values, int first, int end) {
+  first = max_int(first, 0), end = min_int(end, UNWARP_VECTOR_BYTES);
+  if (first >= end) return;
+  const Words mask = words_from(masks + UNWARP_VECTOR_BYTES - first) &
+                     words_from(masks + 2 * UNWARP_VECTOR_BYTES - end);
+  set_words(memory, blend(mask, values, words_at(memory)));
+}
+
+UNWARP_DEVICE_CALL void store_ragged(const char* masks, char* memory, Words values, int first,
+                                     int end) {
+  if (!vector_skew(memory)) return store_part(masks, memory, values, first, end);
+  /* Each word holds one float of two of the vector's. So the upper ones go first, one word on. */
+  const Words halves = (Words)vec_svbcast(0xffffffffL), swapped = straddling(values, values);
+  const int from = max_int(first, 0), until = min_int(end, UNWARP_VECTOR_BYTES);
+  store_part(masks, memory - 4, blend(halves, words_at(memory - 4), swapped), (from + 4) & -8,
+             (until + 4) & -8);
+  store_part(masks, memory + 4, blend(halves, swapped, words_at(memory + 4)), from & -8,
+             until & -8);
+}
+
+UNWARP_DEVICE void store_words(const char* masks, char* memory, Words values, int first, int end) {
+  if (first <= 0 && end >= UNWARP_VECTOR_BYTES && !vector_skew(memory))
+    set_words(memory, values);
+  else
+    store_ragged(masks, memory, values, first, end);
+}
+
+UNWARP_DEVICE Floats load_floats(const float* memory) {
+  return (Floats)words_from((const char*)memory);
+}
+UNWARP_DEVICE Doubles load_doubles(const double* memory) { return vec_ld(0, (Doubles*)memory); }
+
+/* These change only the elements of the span's threads. */
+UNWARP_DEVICE void store_floats(const char* masks, float* memory, Floats values, Span span, int t) {
+  store_words(masks, (char*)memory, (Words)values, (span.first - t) * 4, (span.end - t) * 4);
+}
+UNWARP_DEVICE void store_doubles(const char* masks, double* memory, Doubles values, Span span,
+                                 int t) {
+  store_words(masks, (char*)memory, (Words)values, (span.first - t) * 8, (span.end - t) * 8);
+}
+
+/* No DMA joins scalar memory to vector memory, so these go through the SVR, a vector at a time. */
+#define UNWARP_EACH_WORD(move)                                                             \
+  move(0) move(1) move(2) move(3) move(4) move(5) move(6) move(7) move(8) move(9) move(10) \
+      move(11) move(12) move(13) move(14) move(15)
+
+UNWARP_DEVICE_CALL void from_vector_memory(const void* source, void* target, int bytes) {
+  for (int done = 0; done < bytes; done += UNWARP_VECTOR_BYTES) {
+    long* words = (long*)((char*)target + done);
+    mov_to_svr_v16df((Doubles)words_at((const char*)source + done));
+#define UNWARP_READ(n) words[n] = mov_from_svr##n();
+    UNWARP_EACH_WORD(UNWARP_READ)
+#undef UNWARP_READ
+  }
+}
+
+UNWARP_DEVICE_CALL void to_vector_memory(const void* source, void* target, int bytes) {
+  for (int done = 0; done < bytes; done += UNWARP_VECTOR_BYTES) {
+    const long* words = (const long*)((const char*)source + done);
+#define UNWARP_WRITE(n) mov_to_svr##n(words[n]);
+    UNWARP_EACH_WORD(UNWARP_WRITE)
+#undef UNWARP_WRITE
+    set_words((char*)target + done, (Words)mov_from_svr_v16df());
+  }
+}
+
+#undef UNWARP_EACH_WORD
+
+#endif

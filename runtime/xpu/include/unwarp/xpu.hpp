@@ -1,0 +1,14 @@
+// All that a kernel which was ported to the XPU needs, on the device and on the host.
+#ifndef UNWARP_XPU_HPP
+#define UNWARP_XPU_HPP
+
+// clang-format off: each uses those before it.
+#include "xpu/machine.hpp"
+#include "xpu/assumptions.hpp"
+#include "xpu/accesses.hpp"
+#include "xpu/vectors.hpp"
+#include "xpu/atomics.hpp"
+#include "xpu/launcher.hpp"
+// clang-format on
+
+#endif
