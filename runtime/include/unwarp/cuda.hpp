@@ -2,6 +2,12 @@
 #ifndef UNWARP_CUDA_HPP
 #define UNWARP_CUDA_HPP
 
+#ifdef UNWARP_XPU_DIALECT
+// Such a file has names of its own, and may test CUDA's macros to tell where it is.
+#undef __CUDA_ARCH__
+#include <unwarp/xpu_dialect.hpp>
+#else
+
 #ifndef __CUDACC__
 #define __CUDACC__ 1
 #endif
@@ -29,6 +35,8 @@
 #include "cuda/warp.hpp"
 #include "device_lambda.hpp"
 #include "launch.hpp"
+
+#endif
 
 namespace unwarp::detail {
 

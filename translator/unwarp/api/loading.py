@@ -18,7 +18,7 @@ from unwarp.source.reading import check_readable
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-_SOURCE_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
+_SOURCE_SUFFIXES = (".cu", ".xpu", ".cpp", ".cc", ".cxx", ".c")
 # The runtime's headers need C++17.
 _STANDARDS = dict.fromkeys(("c++11", "c++14", "c++17"), "c++17") | {"c++20": "c++20"}
 _MACRO_NAME = re.compile(r"(?!\d)\w+(\([\w ,.]*\))?")

@@ -12,7 +12,7 @@ from unwarp.cli.request import Request
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.rendering import display_path, print_diagnostics
 
-_SOURCE_SUFFIXES = (".h", ".hpp", ".cuh", ".cu", ".c", ".cc", ".cpp", ".cxx")
+_SOURCE_SUFFIXES = (".h", ".hpp", ".cuh", ".cu", ".xpu", ".c", ".cc", ".cpp", ".cxx")
 
 
 def show(diagnostic: Diagnostic) -> None:

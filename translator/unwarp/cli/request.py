@@ -16,9 +16,9 @@ from unwarp.source.diagnostics import Diagnostic, Severity
 from unwarp.source.reading import check_readable
 from unwarp.source.rendering import display_path
 
-_SOURCE_SUFFIXES = (".cu", ".cpp", ".cc", ".cxx", ".c")
+_SOURCE_SUFFIXES = (".cu", ".xpu", ".cpp", ".cc", ".cxx", ".c")
 # The runtime takes the place of these.
-_CUDA_LIBRARIES = ("cuda", "cudart", "cudart_static", "cudadevrt", "nvToolsExt")
+_VENDOR_LIBRARIES = ("cuda", "cudart", "cudart_static", "cudadevrt", "nvToolsExt", "xpurt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +124,7 @@ def _libraries(values: list[str]) -> tuple[str, ...]:
         if not re.fullmatch(r":?[\w.+-]+", name):
             remedy = "for DIR/libNAME.a or DIR/libNAME.so, write -L DIR -l NAME"
             raise usage_error(f"'{name}' is not the name of a library", remedy)
-    return tuple(name for name in names if name not in _CUDA_LIBRARIES)
+    return tuple(name for name in names if name not in _VENDOR_LIBRARIES)
 
 
 def _ignored_flags_warning(flags: list[str]) -> tuple[Diagnostic, ...]:

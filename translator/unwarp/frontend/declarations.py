@@ -5,6 +5,10 @@ from collections.abc import Iterator
 from clang.cindex import Cursor, CursorKind, TranslationUnit
 
 from unwarp.frontend import libclang
+from unwarp.frontend.text import Texts
+from unwarp.ir.unit import Extent
+from unwarp.source.diagnostics import Diagnostic, UnsupportedError
+from unwarp.source.lexing import tokens
 
 FREE_FUNCTIONS = (CursorKind.FUNCTION_DECL, CursorKind.FUNCTION_TEMPLATE)
 _CONTAINERS = (CursorKind.NAMESPACE, CursorKind.LINKAGE_SPEC)
@@ -38,4 +42,32 @@ def is_kernel(cursor: Cursor) -> bool:
         cursor.kind in FREE_FUNCTIONS
         and "global" in libclang.annotations(cursor)
         and libclang.body_of(cursor) is not None
+    )
+
+
+def body_extent(function: Cursor, texts: Texts) -> Extent:
+    """With its braces."""
+    body = libclang.body_of(function)
+    assert body is not None
+    opening = texts.token_at(body.extent.start)
+    end = body.extent.end
+    if opening is not None and opening.file.data[opening.start : opening.end] == b"{":
+        data = opening.file.data
+        is_plain = opening.start == body.extent.start.offset and data[end.offset - 1] == ord("}")
+        if is_plain and texts.file(end.file.name) is opening.file:
+            return Extent(opening.file, opening.start, end.offset)
+        depth = 0  # The body is in a macro, where Clang's extents mislead.
+        for token in tokens(data, opening.start):
+            depth += (token.text == b"{") - (token.text == b"}")
+            if depth == 0:
+                return Extent(opening.file, opening.start, token.end)
+            if token.text == b"define" and data[: token.start].rstrip().endswith(b"#"):
+                break
+    raise UnsupportedError(
+        Diagnostic(
+            "unsupported-macro",
+            f"the braces around the body of '{function.spelling}' come from different macros",
+            "write both braces in the same place",
+            texts.span(function.location),
+        )
     )

@@ -31,6 +31,8 @@ class FiberCheck:
         self._device = device
 
     def find_obstacle(self, kernel: Cursor) -> Diagnostic | None:
+        if self._request.is_xpu:  # Its cores have no lockstep, and its assembly was checked.
+            return None
         reach = Reach(kernel, self._program)
         obstacle = _unportable_construct(reach, self._texts)
         if (
@@ -48,7 +50,7 @@ class FiberCheck:
 
     def architecture_tests(self) -> list[Extent]:
         """Each __CUDA_ARCH__ in a function that the host never runs."""
-        if not self._texts.mentions(_ARCHITECTURE):
+        if self._request.is_xpu or not self._texts.mentions(_ARCHITECTURE):
             return []
         kernels = filter(is_kernel, user_declarations(self._device))
         found: dict[Extent, None] = {}

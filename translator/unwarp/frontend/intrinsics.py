@@ -18,6 +18,7 @@ from unwarp.frontend.library_names import (
     FENCES,
     REFERENCE_CASTS,
     WARP_OPERATIONS,
+    XPU_WAITS,
 )
 from unwarp.frontend.paired_results import maths
 from unwarp.frontend.type_table import is_reference
@@ -61,6 +62,10 @@ def lower(context: Context, call: Cursor, callee: Cursor, arguments: list[Cursor
     if definition is not None and not libclang.is_library(definition):
         return None
     name = callee.spelling
+    if definition is not None and "/xpu/sdk/" in str(definition.location.file):
+        if name in XPU_WAITS:
+            raise InexpressibleError(XPU_WAITS[name])
+        return None
     if scopes := [parent.spelling for parent in libclang.enclosing(callee)]:
         if name == "configure" and scopes == ["unwarp"]:
             raise InexpressibleError("a kernel launch")

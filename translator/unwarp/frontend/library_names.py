@@ -34,6 +34,16 @@ FENCES = frozenset({"__threadfence", "__threadfence_block", "__threadfence_syste
 CACHED_LOADS = frozenset({"__ldg", "__ldca", "__ldcg", "__ldcs", "__ldlu", "__ldcv"})
 CACHED_STORES = frozenset({"__stwb", "__stcg", "__stcs", "__stwt"})
 
+# With these of the XPU's primitives one core may wait for another, which a lane of a gang cannot.
+XPU_WAITS = {
+    "unwarp_xpu_barrier": "a barrier over some groups",
+    "unwarp_xpu_load_linked": "a linked load",
+    "unwarp_xpu_store_conditional": "a conditional store",
+    "unwarp_xpu_begin_shared_update": "an atomic on shared memory",
+    "unwarp_xpu_lock": "the cluster's lock",
+    "unwarp_xpu_unlock": "the cluster's lock",
+}
+
 # Clang has these parts of the standard library built in, and never instantiates their bodies.
 REFERENCE_CASTS = frozenset(
     {"move", "move_if_noexcept", "forward", "as_const", "addressof", "__addressof"}

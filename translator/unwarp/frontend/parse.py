@@ -46,6 +46,8 @@ class Request:
     compiler: tuple[str, ...]
     compiler_flags: tuple[str, ...]
     precompiled: Path | None = None  # What `precompile` saved, to be read before the file.
+    platform_dirs: tuple[Path, ...] = ()  # The runtime's other headers, for the target.
+    is_xpu: bool = False  # It is in the XPU's dialect, which also counts as `is_cuda`.
 
     @property
     def is_c(self) -> bool:
@@ -65,7 +67,7 @@ def precompile(request: Request, destination: Path) -> list[Path] | None:
 
 
 def parse(
-    request: Request, *, for_device: bool = False, options: int = 0
+    request: Request, *, for_device: bool = False, options: int = 0, every_error: bool = False
 ) -> cindex.TranslationUnit:
     # With excludeDecls, the unit's children include every instantiated function template.
     index = cindex.Index.create(excludeDecls=True)
@@ -73,6 +75,7 @@ def parse(
     flags += [f for f in request.compiler_flags if f.startswith(_FLAGS_THAT_AFFECT_PARSING)]
     flags += ["-D_OPENMP=201511"] * ("-fopenmp" in request.compiler_flags)
     flags += ["-D__CUDA_ARCH__=UNWARP_CUDA_ARCH"] * for_device
+    flags += ["-ferror-limit=0"] * every_error
     flags += ["-include-pch", str(request.precompiled)] if request.precompiled else []
     contents = [(str(file.path), file.data) for file in request.files]
     try:
@@ -103,6 +106,7 @@ def _search_flags(request: Request) -> list[str]:
     own = [folder for folder in system if (folder / "stddef.h").exists()]
     ordered = [
         request.runtime_include_dir,
+        *request.platform_dirs,
         *([] if request.is_c else standard_library),
         _RESOURCE_DIR / "include",
         *(folder for folder in system if folder not in standard_library and folder not in own),

@@ -30,23 +30,34 @@ _GROUPS = ("'cooperative_groups'", "'cooperative_groups::")
 
 def find_error(unit: cindex.TranslationUnit, texts: Texts) -> PortError | None:
     errors = [d for d in unit.diagnostics if d.severity >= cindex.Diagnostic.Error]
-    found = [_convert(error, texts) for error in errors if "too many errors" not in error.spelling]
+    return port_error([diagnose(e, texts) for e in errors if "too many errors" not in e.spelling])
+
+
+def port_error(found: list[Diagnostic]) -> PortError | None:
     if lacking := [d for d in found if d.code.startswith("unsupported")]:
         # The other errors are most likely its consequences.
         return UnsupportedError(lacking[0])
     return InvalidInputError(*list(dict.fromkeys(found))[:_MOST_REPORTED]) if found else None
 
 
-def _convert(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
-    message: str = error.spelling
-    # An error inside a library's template belongs to the user's line that instantiated it.
+def users_location(error: cindex.Diagnostic, texts: Texts) -> cindex.SourceLocation:
+    """An error inside a library's template belongs to the user's line that instantiated it."""
     locations = [error.location, *(note.location for note in error.children)]
     users = (at for at in locations if at.file is not None and texts.is_users(at.file.name))
-    span = texts.span(next(users, error.location))
+    return next(users, error.location)
+
+
+def diagnose(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
+    message: str = error.spelling
+    span = texts.span(users_location(error, texts))
     if header := _MISSING_HEADER.match(message):
         if _CUDA_HEADER.fullmatch(header[1]):
             cause = f"unwarp does not provide <{header[1]}>"
             remedy = "remove the include if it is unused, or write that part in plain CUDA"
+            return Diagnostic("unsupported-header", cause, remedy, span)
+        if header[1].startswith(("xpu/kernel/", "xpu/xdnn")):
+            cause = f"unwarp does not provide <{header[1]}>"
+            remedy = "do without it, or give a header of your own with -I; see docs/xpu-input.md"
             return Diagnostic("unsupported-header", cause, remedy, span)
         cause = f"cannot find the header '{header[1]}'"
         return Diagnostic("missing-header", cause, "add its folder with -I", span)

@@ -11,6 +11,7 @@ from clang.cindex import Cursor, CursorKind, LinkageKind
 from unwarp.frontend import fibers, functions, interface, libclang, naming
 from unwarp.frontend.declarations import (
     FREE_FUNCTIONS,
+    body_extent,
     device_functions,
     is_kernel,
     user_declarations,
@@ -30,9 +31,7 @@ from unwarp.ir.unit import (
     KernelInstance,
     Unit,
 )
-from unwarp.source.diagnostics import Diagnostic, UnsupportedError
 from unwarp.source.files import Span
-from unwarp.source.lexing import tokens
 
 _EXPLICIT_SPECIALIZATION = re.compile(rb"template\s*<\s*>")
 _LAMBDA_TYPE = re.compile(r"\(lambda at .*?:(\d+):\d+\)")
@@ -46,7 +45,8 @@ class Reader:
         self._texts = Texts(request.files)
         self._host = self._device = parse(request)
         self.error = find_error(self._host, self._texts)
-        if request.is_cuda and self.error is None and self._texts.mentions(b"__CUDA_ARCH__"):
+        has_two_views = request.is_cuda and not request.is_xpu
+        if has_two_views and self.error is None and self._texts.mentions(b"__CUDA_ARCH__"):
             self._device = parse(request, for_device=True)
             self.error = find_error(self._device, self._texts)
 
@@ -67,7 +67,8 @@ class Reader:
             if function.is_definition() and function.linkage == LinkageKind.EXTERNAL:
                 linkage.exports.setdefault(function.get_usr(), (self._program, function))
 
-    def read(self) -> Unit:
+    def read(self, *, lowers: bool = True) -> Unit:
+        """Unless it `lowers`, the instances have neither a kernel nor a fallback."""
         has_main = any(c.spelling == "main" and c.is_definition() for c in self._declarations)
         if not self._request.is_cuda:
             return Unit(self._request.path, has_main)
@@ -82,10 +83,13 @@ class Reader:
             if kernel.kind == CursorKind.FUNCTION_DECL:
                 found[written].append(kernel)
         instances = {
-            kernel: self._instance(kernel, definitions[written], any(map(_takes_lambda, kernels)))
+            kernel: self._instance(kernel, definitions[written])
             for written, kernels in found.items()
             for kernel in kernels
         }
+        for kernels in found.values() if lowers else ():
+            by_key = any(map(_takes_lambda, kernels))
+            instances |= {k: self._lowered(k, instances[k], by_key) for k in kernels}
         templates = (
             describe_template(written, definition, self._request.path)
             for written, definition in definitions.items()
@@ -125,47 +129,17 @@ class Reader:
             written.spelling,
             libclang.qualified_name(written),
             self._span(written),
-            self._body_extent(written),
+            body_extent(written, self._texts),
             naming.parameters(written, self._texts),
             naming.template_parameters(written, self._texts) if is_template else None,
             None if arguments is None else tuple(arguments),
         )
 
-    def _body_extent(self, function: Cursor) -> Extent:
-        body = libclang.body_of(function)
-        assert body is not None
-        opening = self._texts.token_at(body.extent.start)
-        end = body.extent.end
-        if opening is not None and opening.file.data[opening.start : opening.end] == b"{":
-            data = opening.file.data
-            is_plain = opening.start == body.extent.start.offset and data[end.offset - 1] == ord(
-                "}"
-            )
-            if is_plain and self._texts.file(end.file.name) is opening.file:
-                return Extent(opening.file, opening.start, end.offset)
-            depth = 0  # The body is in a macro, where Clang's extents mislead.
-            for token in tokens(data, opening.start):
-                depth += (token.text == b"{") - (token.text == b"}")
-                if depth == 0:
-                    return Extent(opening.file, opening.start, token.end)
-                if token.text == b"define" and data[: token.start].rstrip().endswith(b"#"):
-                    break
-        raise UnsupportedError(
-            Diagnostic(
-                "unsupported-macro",
-                f"the braces around the body of '{function.spelling}' come from different macros",
-                "write both braces in the same place",
-                self._span(function),
-            )
-        )
-
-    def _instance(
-        self, cursor: Cursor, definition: KernelDefinition, by_key: bool
-    ) -> KernelInstance:
+    def _instance(self, cursor: Cursor, definition: KernelDefinition) -> KernelInstance:
         arguments = naming.template_arguments(cursor)
         host_name = definition.qualified_name
         host_name += "" if arguments is None else f"<{', '.join(arguments)}>"
-        instance = KernelInstance(
+        return KernelInstance(
             _LAMBDA_TYPE.sub(r"lambda at line \1", host_name),
             definition,
             host_name,
@@ -179,6 +153,9 @@ class Reader:
             is_external=cursor.linkage == LinkageKind.EXTERNAL,
             takes_lambda=_takes_lambda(cursor),
         )
+
+    def _lowered(self, cursor: Cursor, instance: KernelInstance, by_key: bool) -> KernelInstance:
+        definition = instance.definition
         try:
             key = naming.lambda_key(self._program, cursor) if by_key else None
             kernel = functions.lower_kernel(self._program, cursor, definition.span)

@@ -44,8 +44,12 @@ def registration(
     device_file: DeviceFile | None = None,
     *,
     in_reference: bool = False,
+    is_native: bool = False,
 ) -> str:
-    """`numbers` holds those of keyed kernels, by their bodies, and of lambdas."""
+    """`numbers` holds those of keyed kernels, by their bodies, and of lambdas.
+
+    A file that `is_native` has kernels for the emulator in place of a device file.
+    """
     if not entries.kernels and not entries.variables:
         return ""
 
@@ -60,6 +64,7 @@ def registration(
         device_file=device_file,
         layouts={name: record for b in bindings for name, record in _records(b.instance)},
         bindings=[(_identity(binding.instance, numbers), binding) for binding in bindings],
+        natives={_address(i): _names(i) for i in entries.kernels.values() if is_native},
         kernels={_quoted(key): published(i) for key, i in entries.kernels.items()},
         variables={_quoted(key): name for key, name in entries.variables.items()},
     )
@@ -72,6 +77,10 @@ def original_names(entries: Entries) -> tuple[dict[str, str], dict[str, str]]:
         {_quoted(key): _address(instance) for key, instance in kernels.items()},
         {_quoted(key): name for key, name in entries.variables.items()},
     )
+
+
+def _names(instance: KernelInstance) -> str:
+    return ", ".join(map(_quoted, [instance.name, *(p.name for p in instance.parameters)]))
 
 
 def _quoted(key: str) -> str:

@@ -45,6 +45,14 @@ def write_stub(
     editor.replace(body, text)
 
 
+def write_hand_over(editor: Editor, definition: KernelDefinition) -> None:
+    """For a kernel in the XPU's dialect, whose body the emulator's cores will run."""
+    name_unnamed(editor, (*definition.parameters, *(definition.template_parameters or ())))
+    arguments = ", ".join([_own_name(definition), *map(_expansion, definition.parameters)])
+    check = f" if (!unwarp_xpu_on_core()) return ::unwarp::xpu::hand_over({arguments});"
+    editor.insert(definition.body.file, definition.body.start + 1, check.encode())
+
+
 def enrol_instances(editor: Editor, definition: KernelDefinition, key: int) -> None:
     """In a reference, lets each instance of a template be found by its arguments."""
     template_parameters = definition.template_parameters or ()

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from unwarp.host.device_functions import remove_ported_functions
 from unwarp.host.registration import Binding, DeviceFile, lambdas_of, registration
-from unwarp.host.stubs import wrap_lambda, write_stub
+from unwarp.host.stubs import wrap_lambda, write_hand_over, write_stub
 from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent
 from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.host_tree import HostTree
@@ -16,6 +17,7 @@ from unwarp.source.files import plain_text
 from unwarp.targets.interface import Naming, TunedKernel
 
 _PRELUDE = b"#include <unwarp/cuda.hpp>  // What nvcc would have included.\n"
+_XPU_PRELUDE = b"#include <unwarp/xpu_dialect.hpp>  // What the XPU's compiler has built in.\n"
 
 
 class Assembly:
@@ -65,7 +67,10 @@ class Assembly:
         for unit in self._units:
             for definition in unit.unit.definitions:
                 body = definition.body
-                write_stub(self._editor, definition, self._numbers.get(body), removed.get(body))
+                if unit.is_native:
+                    write_hand_over(self._editor, definition)
+                else:
+                    write_stub(self._editor, definition, self._numbers.get(body), removed.get(body))
         if len(removed) == len(device_files):
             functions = [f for unit in self._units for f in unit.unit.device_functions]
             files = [*self._inputs.files.values()]
@@ -80,8 +85,12 @@ class Assembly:
 
     def _write_unit(self, unit: PortedUnit) -> HostUnit:
         module = self._write_device_file(unit) if unit.tuned else None
-        appendix = registration(self._catalog.entries(unit), self._numbers, module)
-        return self._tree.add_unit(unit.source, _PRELUDE * unit.is_cuda, appendix)
+        entries = self._catalog.entries(unit)
+        appendix = registration(entries, self._numbers, module, is_native=unit.is_native)
+        prelude = _XPU_PRELUDE if self._inputs.is_xpu(unit.source) else _PRELUDE * unit.is_cuda
+        written = self._tree.add_unit(unit.source, prelude, appendix)
+        has_device_code = bool(unit.unit.definitions or unit.unit.device_functions)
+        return replace(written, is_emulated=unit.is_native and has_device_code)
 
     def _write_device_file(self, unit: PortedUnit) -> DeviceFile:
         namespace = "ported_" + re.sub(r"[^A-Za-z0-9]+", "_", unit.unit.path.stem).strip("_")

@@ -10,9 +10,10 @@ from unwarp.port import Source
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.files import SourceFile
 from unwarp.source.includes import Include, scan_includes
-from unwarp.source.launches import rewrite_cuda_syntax
+from unwarp.source.launches import XPU_LAUNCH, rewrite_cuda_syntax
 from unwarp.source.lexing import tokens
 from unwarp.source.reading import read_source
+from unwarp.source.xpu_syntax import rewrite_xpu_syntax, spells_out_global
 
 _DEVICE_CODE = re.compile(rb"\b__global__\b")
 
@@ -21,6 +22,7 @@ class Inputs:
     """Includes are followed in every branch of the preprocessor, so that the port keeps them."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
+        self._sources = sources
         self._originals: dict[Path, SourceFile] = {}
         self._aliases: dict[str, Path] = {}  # A file has one path here, however it is reached.
         self._followed: dict[Path, list[tuple[Path, ...]]] = defaultdict(list)
@@ -34,6 +36,7 @@ class Inputs:
                 _require_unicode(folder)
             self.add(source.path, source.include_dirs)
             self.require_readable([source.path])
+        self._in_xpu_dialect = self._find_xpu_sources()
 
     def add(self, path: Path, include_dirs: tuple[Path, ...]) -> bool:
         """Reads a file and what it includes. True if that found anything new."""
@@ -68,28 +71,56 @@ class Inputs:
         """Every file, with its launches and its `extern __shared__` already rewritten."""
         if not self._rewritten:
             others = list(self._originals.values())
+            for_xpu = {path for source in self._in_xpu_dialect for path in self._reached(source)}
             for path, file in self._originals.items():
-                self._rewritten[path] = rewrite_cuda_syntax(file, others)
+                if path in for_xpu:
+                    file = rewrite_cuda_syntax(rewrite_xpu_syntax(file), others, XPU_LAUNCH)
+                else:
+                    file = rewrite_cuda_syntax(file, others)
+                self._rewritten[path] = file
         return self._rewritten
+
+    def amend(self, files: Iterable[SourceFile]) -> None:
+        """Replaces rewritten files, until more are found."""
+        self.files.update((file.path, file) for file in files)
 
     def include_dirs_of(self, path: Path) -> list[tuple[Path, ...]]:
         """The search path of each source that may include the file."""
         return self._followed[path]
 
     def is_cuda(self, source: Source) -> bool:
-        """A .cpp file with kernels in it was meant for `nvcc -x cu`."""
-        data = self._originals[self.identify(source.path)].data
-        if source.path.suffix.lower() == ".cu":
+        """Or in the XPU's dialect. A .cpp file with kernels in it was meant for `nvcc -x cu`."""
+        if source.path.suffix.lower() == ".cu" or self.is_xpu(source):
             return True
-        return bool(_DEVICE_CODE.search(data)) and any(
-            t.text == b"__global__" for t in tokens(data)
-        )
+        return _names_kernels(self._originals[self.identify(source.path)])
+
+    def is_xpu(self, source: Source) -> bool:
+        return any(source.path == found.path for found in self._in_xpu_dialect)
 
     def resolve(
         self, file: SourceFile, include_dirs: tuple[Path, ...]
     ) -> dict[Include, Path | None]:
         """Each #include's file, or None for one that is not the user's."""
         return {found: self._resolve(file, found, include_dirs) for found in scan_includes(file)}
+
+    def _find_xpu_sources(self) -> list[Source]:
+        files = {s: [self._originals[path] for path in self._reached(s)] for s in self._sources}
+        found = [s for s in files if s.path.suffix == ".xpu" or any(map(_is_for_xpu, files[s]))]
+        launchers = [
+            source
+            for source in files
+            if source.path.suffix.lower() not in (".cu", ".c")
+            and any(map(_names_kernels, files[source]))
+        ]
+        return found and list(dict.fromkeys(found + launchers))
+
+    def _reached(self, source: Source) -> list[Path]:
+        """The source, and the user's headers that it may include."""
+        found = [self.identify(source.path)]
+        for path in found:
+            headers = self.resolve(self._originals[path], source.include_dirs).values()
+            found += {h: None for h in headers if h in self._originals and h not in found}
+        return found
 
     def _read(self, path: Path) -> bool:
         _require_unicode(path)
@@ -111,6 +142,20 @@ class Inputs:
                 return self.identify(candidate)
             self.absent[candidate] = None
         return None
+
+
+def _names_kernels(file: SourceFile) -> bool:
+    return bool(_DEVICE_CODE.search(file.data)) and any(
+        token.text == b"__global__" for token in tokens(file.data)
+    )
+
+
+def _is_for_xpu(file: SourceFile) -> bool:
+    """Portable CUDA may include the XPU's headers under an #if, so only certain ones count."""
+    return spells_out_global(file) or any(
+        include.is_certain and include.name.startswith("xpu/kernel/")
+        for include in scan_includes(file)
+    )
 
 
 def _require_unicode(path: Path) -> None:

@@ -14,13 +14,24 @@ from unwarp.source.diagnostics import (
 from unwarp.targets.interface import Lowering, TunedKernel
 
 
+@dataclass(frozen=True, slots=True)
+class Native:
+    """A kernel that was written for the target, and keeps its text."""
+
+    method: str = "as written, on the emulator"
+
+
+Outcome = TunedKernel | Native | Fallback
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class PortedUnit:
     source: Source
     is_cuda: bool
     unit: Unit
     lowering: Lowering[Any]
-    outcomes: dict[KernelInstance, TunedKernel | Fallback]
+    outcomes: dict[KernelInstance, Outcome]
+    is_native: bool = False  # It is in the target's own dialect.
 
     @property
     def tuned(self) -> dict[KernelInstance, TunedKernel]:

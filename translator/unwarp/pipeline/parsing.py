@@ -5,32 +5,26 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from unwarp.build.cache import Cache, cache_folder
-from unwarp.build.runtime_files import runtime_folder
 from unwarp.frontend.parse import Request
 from unwarp.frontend.program import Linkage
 from unwarp.frontend.reader import Reader
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.precompiled import make_reader
+from unwarp.pipeline.views import request_for
+from unwarp.pipeline.xpu_input import prepare_xpu_sources
 from unwarp.port import Options, Source
+from unwarp.source.diagnostics import Diagnostic
 
 
-def parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[Reader]:
+def parse_all(
+    sources: list[Source], inputs: Inputs, options: Options
+) -> tuple[list[Reader], list[Diagnostic]]:
+    """Also gives the warnings."""
     cache = Cache(cache_folder())
     while True:
-        requests = [
-            Request(
-                inputs.identify(source.path),
-                inputs.is_cuda(source),
-                tuple(inputs.files.values()),
-                source.include_dirs,
-                source.macro_flags,
-                options.standard,
-                runtime_folder() / "include",
-                options.compiler,
-                options.compiler_flags,
-            )
-            for source in sources
-        ]
+        has_xpu = any(map(inputs.is_xpu, sources))
+        warnings = prepare_xpu_sources(sources, inputs, options) if has_xpu else []
+        requests = [request_for(source, inputs, options) for source in sources]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             readers = list(pool.map(lambda request: make_reader(request, inputs, cache), requests))
         # Only Clang can follow `#include MACRO`. What it finds there needs rewriting too.
@@ -47,7 +41,7 @@ def parse_all(sources: list[Source], inputs: Inputs, options: Options) -> list[R
         if reader.error is not None and (request.is_cuda or not _compiles_anyway(request)):
             raise reader.error
         reader.link(linkage)
-    return readers
+    return readers, warnings
 
 
 def _compiles_anyway(request: Request) -> bool:
@@ -56,6 +50,7 @@ def _compiles_anyway(request: Request) -> bool:
     command = [
         *(*request.compiler, *language, "-fsyntax-only", "-w", *request.compiler_flags),
         *(*request.macro_flags, *(f"-I{folder}" for folder in request.include_dirs)),
-        *("-isystem", str(request.runtime_include_dir), str(request.path)),
+        *(f"-isystem{folder}" for folder in (request.runtime_include_dir, *request.platform_dirs)),
+        str(request.path),
     ]
     return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode == 0

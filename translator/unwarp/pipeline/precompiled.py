@@ -12,15 +12,21 @@ from unwarp.frontend.reader import Reader
 from unwarp.pipeline.inputs import Inputs
 
 # Other macros cannot matter to the standard headers, whose own names are reserved.
-_SYSTEM_MACRO = re.compile(r"-[DU](_|NDEBUG|CUDA)")
+_SYSTEM_MACRO = re.compile(r"-[DU](_|NDEBUG|CUDA|UNWARP_)")
 _STANDARD_HEADER = re.compile(r"[a-z_]+")
 _USING_NAMESPACE = re.compile(rb"\busing\s+namespace\b")
 
 
 def make_reader(request: Request, inputs: Inputs, cache: Cache) -> Reader:
     """The cache only saves time. Any error is taken from a parse without it."""
+    quick = with_precompiled(request, inputs, cache)
+    reader = Reader(quick)
+    return reader if reader.error is None or quick.precompiled is None else Reader(request)
+
+
+def with_precompiled(request: Request, inputs: Inputs, cache: Cache) -> Request:
     if request.is_c:
-        return Reader(request)
+        return request
     entry = None
     with suppress(OSError):
         # The CUDA headers come first, by themselves, because every program shares them.
@@ -28,11 +34,7 @@ def make_reader(request: Request, inputs: Inputs, cache: Cache) -> Reader:
         headers = tuple(sorted(_early_headers(request, inputs)))
         if headers and (entry or not request.is_cuda):
             entry = _precompiled(request, headers, entry, cache) or entry
-    if entry is not None:
-        reader = Reader(replace(request, precompiled=_header_file(entry)))
-        if reader.error is None:
-            return reader
-    return Reader(request)
+    return request if entry is None else replace(request, precompiled=_header_file(entry))
 
 
 def _header_file(entry: Entry) -> Path:

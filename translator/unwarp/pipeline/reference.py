@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from unwarp.emit.literals import string_literal
 from unwarp.host.registration import Entries, lambdas_of, registration
@@ -25,7 +26,9 @@ def write_reference(
     units: Sequence[PortedUnit],
     catalog: Catalog,
     surveys: Mapping[KernelInstance, Survey],
+    macro_flags: tuple[str, ...],
 ) -> ReferenceText:
+    """`macro_flags` give it the target's view of the sources."""
     tree = HostTree(inputs, line_directives=True)
     numbers: dict[Extent, int] = {}
     for instance in surveys:
@@ -51,6 +54,7 @@ def write_reference(
         for unit in units
         if unit.is_cuda
     )
+    written = tuple(replace(u, macro_flags=(*macro_flags, *u.macro_flags)) for u in written)
     tree.add_headers()
     return ReferenceText(tree.files, written, any(s.has_volatile for s in surveys.values()))
 

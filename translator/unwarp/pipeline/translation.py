@@ -4,22 +4,24 @@ from dataclasses import replace
 from functools import partial
 
 from unwarp.frontend.parse import system_include_dirs
+from unwarp.frontend.reader import Reader
 from unwarp.host.registration import original_names
-from unwarp.ir.unit import Fallback, KernelInstance, Unit
+from unwarp.ir.unit import Fallback, KernelInstance
+from unwarp.pipeline import hthreads
 from unwarp.pipeline.assembly import Assembly
 from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.isolation import PARSING, Progress, run_isolated, too_deep
-from unwarp.pipeline.outcomes import PortedUnit, fiber_warnings, remarks, summaries
+from unwarp.pipeline.outcomes import Native, Outcome, PortedUnit, fiber_warnings, remarks, summaries
 from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.reference import write_reference
+from unwarp.pipeline.views import in_xpu_dialect, is_xpu_sdk, public_macros
 from unwarp.port import Options, OriginalUnit, Port, Source
 from unwarp.source.diagnostics import (
     InvalidInputError,
     Severity,
 )
 from unwarp.targets.choice import lowering_for
-from unwarp.targets.interface import TunedKernel
 
 
 def translate(options: Options, progress: Progress) -> Port:
@@ -28,32 +30,29 @@ def translate(options: Options, progress: Progress) -> Port:
 
 
 def _translate(options: Options, progress: Progress) -> Port:
-    system = system_include_dirs(options.compiler)
-    sources = [
-        replace(
-            source, include_dirs=tuple(d for d in source.include_dirs if d.resolve() not in system)
-        )
-        for source in options.sources
-    ]
+    if options.target == "mt3000" and hthreads.is_hthreads_program(options):
+        return hthreads.port_hthreads_program(options)
+    sources = [_without_system_dirs(source, options) for source in options.sources]
     inputs = Inputs(sources)
+    sources = [in_xpu_dialect(s, options) if inputs.is_xpu(s) else s for s in sources]
     progress(PARSING)
-    readers = parse_all(sources, inputs, options)
+    readers, of_dialect = parse_all(sources, inputs, options)
 
     ported = []
     for source, reader in zip(sources, readers, strict=True):
         progress(f"Porting {source.path.name}")
         try:
-            ported.append(_port_unit(source, inputs.is_cuda(source), reader.read(), options))
+            ported.append(_port_unit(source, inputs, reader, options))
         except RecursionError:
             cause = f"the device code in '{source.path.name}' has too many levels"
             raise InvalidInputError(too_deep(cause)) from None
-    warnings = (*fiber_warnings(ported, options), *remarks(ported, Severity.WARNING))
+    warnings = (*of_dialect, *fiber_warnings(ported, options), *remarks(ported, Severity.WARNING))
     catalog = Catalog(ported)
     assembly = Assembly(inputs, ported, catalog, options)
     surveys, reference = {}, None
     if options.with_reference:
         surveys = {instance: instance.survey() for unit in ported for instance in unit.outcomes}
-        reference = write_reference(inputs, ported, catalog, surveys)
+        reference = write_reference(inputs, ported, catalog, surveys, public_macros(options.target))
     return Port(
         assembly.files,
         assembly.host_units,
@@ -73,15 +72,25 @@ def _translate(options: Options, progress: Progress) -> Port:
     )
 
 
-def _port_unit(source: Source, is_cuda: bool, unit: Unit, options: Options) -> PortedUnit:
-    lowering = lowering_for(options)
-    outcomes: dict[KernelInstance, TunedKernel | Fallback] = {}
+def _without_system_dirs(source: Source, options: Options) -> Source:
+    system = system_include_dirs(options.compiler)
+    kept = (d for d in source.include_dirs if d.resolve() not in system and not is_xpu_sdk(d))
+    return replace(source, include_dirs=tuple(kept))
+
+
+def _port_unit(source: Source, inputs: Inputs, reader: Reader, options: Options) -> PortedUnit:
+    is_native = inputs.is_xpu(source) and options.target != "cpu"
+    unit, lowering = reader.read(lowers=not is_native), lowering_for(options)
+    outcomes: dict[KernelInstance, Outcome] = {}
     for instance in unit.instances:
-        if options.fibers:
+        if is_native:
+            lambda_ = Fallback("a lambda from host code", instance.definition.span)
+            outcomes[instance] = lambda_ if instance.takes_lambda else Native()
+        elif options.fibers:
             outcomes[instance] = Fallback(None, instance.definition.span)
         elif instance.kernel is not None:
             outcomes[instance] = lowering.lower(instance.kernel)
         else:
             assert instance.fallback is not None
             outcomes[instance] = instance.fallback
-    return PortedUnit(source, is_cuda, unit, lowering, outcomes)
+    return PortedUnit(source, inputs.is_cuda(source), unit, lowering, outcomes, is_native)

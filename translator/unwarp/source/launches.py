@@ -2,12 +2,14 @@
 
     kernel<<<grid, block>>>(x)   ->   (::unwarp::configure(grid, block), kernel(x))
 
+The XPU's launches differ: their third value is the stream, and they give a status.
+
 It works on tokens, so it reaches macros and inactive branches. What it cannot read it leaves for
 the compiler to report.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from dataclasses import dataclass
 
 from unwarp.source.chevrons import Configuration, configurations, end_of_use
 from unwarp.source.dynamic_shared import dynamic_shared_edits
@@ -15,15 +17,24 @@ from unwarp.source.edits import Edit, apply_edits
 from unwarp.source.files import SourceFile
 from unwarp.source.launch_grammar import callee_start
 from unwarp.source.launch_macros import LaunchMacros, find_launch_macros, may_have_chevrons
-from unwarp.source.lexing import Token
 from unwarp.source.passages import Passage, split_passages
 from unwarp.source.phrases import phrases_leftward
-from unwarp.source.token_edits import insert_after, insert_before, replace_tokens
-
-_CONFIGURE = b"::unwarp::configure"
+from unwarp.source.token_edits import insert_after, insert_before, on_one_line, replace_tokens
 
 
-def rewrite_cuda_syntax(file: SourceFile, others: Iterable[SourceFile] = ()) -> SourceFile:
+@dataclass(frozen=True, slots=True)
+class LaunchStyle:
+    configure: bytes
+    closing: bytes  # Follows the kernel's arguments.
+
+
+CUDA_LAUNCH = LaunchStyle(b"::unwarp::configure", b")")
+XPU_LAUNCH = LaunchStyle(b"::unwarp::xpu::configure", b", ::unwarp::xpu::launch_status())")
+
+
+def rewrite_cuda_syntax(
+    file: SourceFile, others: Iterable[SourceFile] = (), style: LaunchStyle = CUDA_LAUNCH
+) -> SourceFile:
     """`others` are the program's files as they were read, for the launch macros they define."""
     data = file.data
     macros = find_launch_macros([file, *others])
@@ -33,18 +44,20 @@ def rewrite_cuda_syntax(file: SourceFile, others: Iterable[SourceFile] = ()) -> 
     rewrites: list[list[Edit]] = []
     for passage in split_passages(data):
         for configuration in configurations(passage, macros.configurations):
-            rewrites.append(list(_launch_edits(data, passage, configuration)))
+            rewrites.append(list(_launch_edits(data, passage, configuration, style)))
         rewrites += _conditional_operand_edits(passage, macros)
         rewrites += dynamic_shared_edits(data, passage)
     return SourceFile(file.path, apply_edits(data, _without_clashes(rewrites, len(data))))
 
 
-def _launch_edits(data: bytes, passage: Passage, configuration: Configuration) -> Iterator[Edit]:
+def _launch_edits(
+    data: bytes, passage: Passage, configuration: Configuration, style: LaunchStyle
+) -> Iterator[Edit]:
     tokens, first, last = passage.tokens, configuration.first, configuration.last
     opening, closing = tokens[first : first + 3], tokens[last - 2 : last + 1]
     if passage.macro and (first, last) == (0, len(tokens) - 1):
         if not configuration.is_macro:
-            yield from replace_tokens(data, opening, _CONFIGURE + b"(")
+            yield from replace_tokens(data, opening, style.configure + b"(")
             yield from replace_tokens(data, closing, b")")
         return
     start = callee_start(phrases_leftward(passage, first - 1))
@@ -60,12 +73,12 @@ def _launch_edits(data: bytes, passage: Passage, configuration: Configuration) -
     if end is None and _is_last_operand_of_conditional(passage, start):
         return
     head = b"" if end is None else b"("
-    head += b"" if configuration.is_macro else _CONFIGURE
+    head += b"" if configuration.is_macro else style.configure
     if end is None and data[callee[0].start - 1 : callee[0].start] == b":":
         head = b" " + head
     moved = data[callee[0].start : callee[-1].end]
     if b"\n" in moved:
-        moved = _on_one_line(callee)
+        moved = on_one_line(callee)
         yield from replace_tokens(data, callee, head)
     else:
         yield Edit(callee[0].start, callee[-1].end, head)
@@ -77,12 +90,7 @@ def _launch_edits(data: bytes, passage: Passage, configuration: Configuration) -
         yield from replace_tokens(data, opening, b"(")
         yield from replace_tokens(data, closing, b"), " + moved)
     if end is not None:
-        yield insert_after(tokens[end], b")")
-
-
-def _on_one_line(run: list[Token]) -> bytes:
-    rest = (b" " * (left.end < right.start) + right.text for left, right in pairwise(run))
-    return run[0].text + b"".join(rest)
+        yield insert_after(tokens[end], style.closing)
 
 
 def _end_of_arguments(passage: Passage, before: int) -> int | None:

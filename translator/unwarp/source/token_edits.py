@@ -28,3 +28,8 @@ def insert_before(token: Token, text: bytes) -> Edit:
 
 def insert_after(token: Token, text: bytes) -> Edit:
     return Edit(token.end, token.end, text)
+
+
+def on_one_line(run: Sequence[Token]) -> bytes:
+    rest = (b" " * (left.end < right.start) + right.text for left, right in pairwise(run))
+    return run[0].text + b"".join(rest)

@@ -55,4 +55,8 @@ int xpu_launch_async(XPUFunc function);
 
 #undef UNWARP_XPU_DEFAULT
 
+#if !defined(UNWARP_XPU) && !defined(UNWARP_XPU_EMULATOR) && !defined(UNWARP_PARSING)
+#include "runtime_on_cpu.h"
+#endif
+
 #endif

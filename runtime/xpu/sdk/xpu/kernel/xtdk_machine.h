@@ -62,6 +62,8 @@ void unwarp_xpu_gather_vector(void* vector, const volatile void* base, const int
 void unwarp_xpu_count_vector_operation(int lanes) noexcept;
 }
 
+#define unwarp_xpu_cluster_barrier() unwarp_xpu_barrier(unwarp::xpu::all_groups)
+
 #else
 #include <xpu/on_cpu.h>
 #endif

@@ -29,7 +29,7 @@ UNWARP_FENCE(lm_sm_gm, local_shared_global, 7)
 #undef UNWARP_FENCE
 
 // No barrier reaches beyond one cluster.
-UNWARP_XPU_CALL void sync_all() UNWARP_XPU_BODY(unwarp_xpu_barrier(unwarp::xpu::all_groups))
+UNWARP_XPU_CALL void sync_all() UNWARP_XPU_BODY(unwarp_xpu_cluster_barrier())
 UNWARP_XPU_CALL void sync_cluster() UNWARP_XPU_BODY(sync_all())
 UNWARP_XPU_CALL void sync_group(int groups) UNWARP_XPU_BODY(unwarp_xpu_barrier(groups))
 UNWARP_XPU_CALL void sync_group_mask(int groups) UNWARP_XPU_BODY(unwarp_xpu_barrier(groups))

@@ -1,0 +1,1 @@
+"""Reads the XPU dialect with real address spaces: checks it, and finds what to edit in it."""

@@ -1,0 +1,84 @@
+"""Reads one source file as the device's compiler would."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clang import cindex
+
+from unwarp.frontend.parse import Request, parse
+from unwarp.frontend.parse_errors import diagnose, port_error, users_location
+from unwarp.frontend.text import Texts
+from unwarp.frontend.xpu import buffers, spaces, widths
+from unwarp.frontend.xpu.assembly import assembly_at, unknown_assembly
+from unwarp.frontend.xpu.capacity import exceeded_memories
+from unwarp.frontend.xpu.code import DeviceCode
+from unwarp.frontend.xpu.overloads import rename_overloads
+from unwarp.frontend.xpu.shadows import shadow_parameters, span_without_shadows
+from unwarp.ir.unit import Extent
+from unwarp.source.diagnostics import Diagnostic, PortError, UnsupportedError
+
+Edits = Iterator[tuple[Extent, bytes]]
+
+
+class XpuReader:
+    """Read a file once for its `shadows`, and for the rest again, with those in it."""
+
+    def __init__(self, request: Request, generation: int, *, is_for_device: bool) -> None:
+        """Unless it `is_for_device`, the kernels will run on the CPU, and need not fit."""
+        self._request, self._generation, self._is_for_device = request, generation, is_for_device
+        self._texts = Texts(request.files)
+        self._code = DeviceCode(parse(request, every_error=True), self._texts)
+
+    def shadows(self) -> Edits:
+        return shadow_parameters(self._code)
+
+    def find_error(self) -> PortError | None:
+        try:
+            self._check()
+        except PortError as error:
+            return type(error)(*dict.fromkeys(map(self._as_user_sees, error.diagnostics)))
+        return None
+
+    def warnings(self) -> list[Diagnostic]:
+        found = [*spaces.space_casts(self._code)]
+        if self._is_for_device and self._generation == 2:
+            found += widths.double_warning(self._code)
+        return list(dict.fromkeys(map(self._as_user_sees, found)))
+
+    def edits(self) -> Edits:
+        """What a host compiler needs in order to see what the device's would. May raise."""
+        yield from rename_overloads(self._code)
+        yield from buffers.give_each_group_its_own(self._code)
+        if self._generation == 2:
+            yield from widths.narrow_longs(self._code, self._request.files)
+        if self._is_for_device:
+            yield from buffers.watch_buffers(self._code)
+
+    def _check(self) -> None:
+        found = [d for error in self._code.unit.diagnostics for d in self._diagnose(error)]
+        found += unknown_assembly(self._code)
+        if self._is_for_device and self._generation == 2:
+            found += spaces.direct_global_accesses(self._code)
+        if error := port_error(found):
+            raise error
+        if self._is_for_device and (exceeded := list(exceeded_memories(self._code))):
+            by_place = {diagnostic.span: diagnostic for diagnostic in reversed(exceeded)}
+            raise UnsupportedError(*reversed(by_place.values()))
+
+    def _diagnose(self, error: cindex.Diagnostic) -> Iterator[Diagnostic]:
+        if error.severity < cindex.Diagnostic.Error:
+            return
+        location = users_location(error, self._texts)
+        if not spaces.is_about_spaces(error):
+            found = diagnose(error, self._texts)
+            is_assembly = found.code == "unsupported-assembly"
+            yield assembly_at(location, self._texts) if is_assembly else found
+        elif not self._code.is_in_host_function(location):  # The host has one address space.
+            is_out_of_reach = self._is_for_device and self._generation == 2
+            yield from spaces.space_errors(error, self._texts.span(location), is_out_of_reach)
+
+    def _as_user_sees(self, diagnostic: Diagnostic) -> Diagnostic:
+        if (span := diagnostic.span) is None:
+            return diagnostic
+        file = self._texts.file(str(span.path))
+        return replace(diagnostic, span=span_without_shadows(span, file))
