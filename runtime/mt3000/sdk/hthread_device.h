@@ -16,6 +16,14 @@
 #endif
 #define __gsm__ __attribute__((section("unwarp_gsm")))
 #define __share__
+#if defined(UNWARP_HAS_HOOKS) && !defined(__clang__) /* GCC leaves these three unchecked. */
+#define memcpy __tsan_memcpy
+#define memmove __tsan_memmove
+#define memset __tsan_memset
+void* memcpy(void* target, const void* source, size_t bytes);
+void* memmove(void* target, const void* source, size_t bytes);
+void* memset(void* target, int value, size_t bytes);
+#endif
 #else
 extern "C" {
 #endif

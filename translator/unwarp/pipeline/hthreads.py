@@ -27,6 +27,7 @@ _HEADERS = {"hthread_host.h", *_DEVICE_HEADERS}
 _MOST_PARAMETERS = 40  # That UNWARP_EXPORT takes.
 # Hosts test for the device's image before they load it, and the emulator needs no such file.
 _HOST_PRELUDE = "#pragma redefine_extname access unwarp_mt3000_access\n"
+_HOST_FLAGS = ("-gdwarf-4", "-g1", "-fno-optimize-sibling-calls")  # A fault names the call's line.
 _DEVICE_FLAGS = ("-flax-vector-conversions",)  # As the vendor's build has it.
 
 
@@ -54,10 +55,12 @@ def port_hthreads_program(options: Options) -> Port:
     tree, units = HostTree(inputs, line_directives=options.host_line_directives), []
     for source in options.sources:
         if source in outlines:
-            unit = tree.add_unit(source, b"", _exports(outlines[source].kernels))
+            # Clang renames what follows the pragma, and GCC a lone definition that precedes it.
+            unit = tree.add_unit(source, b"", f"\n{renaming}{_exports(outlines[source].kernels)}")
             unit = replace(unit, macro_flags=(*unit.macro_flags, *_DEVICE_FLAGS), is_emulated=True)
         else:
             unit = tree.add_unit(source, b"", "")
+            unit = replace(unit, macro_flags=(*unit.macro_flags, *_HOST_FLAGS))
         prelude = renaming if unit.is_emulated else _HOST_PRELUDE
         tree.files[unit.path] = prelude.encode() + tree.files[unit.path]
         units.append(unit)
@@ -147,4 +150,4 @@ def _crowded(kernels: Iterable[Kernel]) -> list[Diagnostic]:
 
 def _exports(kernels: Iterable[Kernel]) -> str:
     lines = (f"UNWARP_EXPORT({', '.join((k.name, *k.parameter_types))});\n" for k in kernels)
-    return f"\n#include <hthread_emulator.h>\n{''.join(lines)}"
+    return f"#include <hthread_emulator.h>\n{''.join(lines)}"
