@@ -32,7 +32,6 @@ _DEVICE_FLAGS = ("-flax-vector-conversions",)  # As the vendor's build has it.
 
 
 def is_hthreads_program(options: Options) -> bool:
-    """Whether the sources are for the MT-3000 already, whichever target was asked for."""
     paths = [source.path for source in options.sources]
     if any(path.suffix.lower() == ".cu" for path in paths):
         return False
@@ -41,7 +40,7 @@ def is_hthreads_program(options: Options) -> bool:
 
 
 def port_hthreads_program(options: Options) -> Port:
-    _require_emulation(options)
+    _refuse_checks(options)
     inputs = Inputs(options.sources)
     files = {source: inputs.files[inputs.identify(source.path)] for source in options.sources}
     outlines = {
@@ -79,11 +78,8 @@ def port_hthreads_program(options: Options) -> Port:
     )
 
 
-def _require_emulation(options: Options) -> None:
-    if options.target != "mt3000":
-        cause = "this is an hthreads program, which only runs on the MT-3000"
-        raise InvalidInputError(Diagnostic("bad-usage", cause, "add '-t mt3000'"))
-    if options.with_reference or options.fibers:
+def _refuse_checks(options: Options) -> None:
+    if options.with_reference:
         cause = "an hthreads program has no CUDA kernels to take as a reference"
         remedy = "use plain 'unwarp run': the emulator always checks the device's rules"
         raise InvalidInputError(Diagnostic("bad-usage", cause, remedy))
