@@ -14,7 +14,7 @@ SOURCES = [Path(__file__).with_name(name) for name in ("host.c", "right.dev.c", 
 @pytest.fixture(scope="session")
 def case() -> Callable[..., subprocess.CompletedProcess[str]]:
     """Runs the program with these arguments. Keywords add to the environment."""
-    command = [sys.executable, "-m", "unwarp", "run", "-t", "mt3000", *map(str, SOURCES)]
+    command = [sys.executable, "-m", "unwarp", "run", "-t", "mt3000", *map(str, SOURCES), "-ldl"]
     built = subprocess.run(command, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr
 

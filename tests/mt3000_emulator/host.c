@@ -1,4 +1,5 @@
 // Runs the case or the kernel that the first argument names. Marks are as in wrong.dev.c.
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,25 +30,51 @@ static int open_cluster(int cluster) {
 
 static void break_rules(const char* name) {
   static double ordinary[4];
-  CASE(no_such_cluster) hthread_dev_open(4);                 // error[bad-id]
-  CASE(too_many_threads) hthread_group_create(0, 25);        // error[bad-id]
-  CASE(no_such_group) hthread_group_wait(group + 1);         // error[bad-id]
-  CASE(cores_are_taken) hthread_group_create(0, 21);         // error[cores-taken]
-  CASE(masks_overlap) hthread_group_masked_create(0, 0x18);  // error[cores-taken]
-  CASE(closed_cluster) hthread_group_create(1, 1);           // error[cluster-not-ready]
-  CASE(frees_the_middle) hthread_free(in + 1);               // error[bad-free]
-  CASE(plain_function)
-  hthread_group_exec(group, "which_side", 0, 0, words);  // error[unknown-kernel]
-  CASE(too_few_words)
-  hthread_group_exec(group, "does_nothing", 1, 1, words);  // error[bad-arguments]
-  CASE(pointer_as_scalar)
-  hthread_group_exec(group, "does_nothing", 2, 1, words);  // error[bad-arguments]
-  CASE(surplus_words)
-  hthread_group_exec(group, "does_nothing", 1, 3, words);  // warning[odd-arguments]
-  CASE(big_frame)
-  hthread_group_exec(group, "overflows_the_stack", 1, 2, words);           // error[sm-exceeded]
-  CASE(held_lock) hthread_group_exec(group, "keeps_a_lock", 1, 2, words);  // error[bad-unlock]
-  CASE(tiny_result) hthread_group_exec(group, "underflows", 1, 2, words);  // warning[subnormal]
+  CASE(no_such_cluster) {
+    hthread_dev_open(4);  // error[bad-id]
+  }
+  CASE(too_many_threads) {
+    hthread_group_create(0, 25);  // error[bad-id]
+  }
+  CASE(no_such_group) {
+    hthread_group_wait(group + 1);  // error[bad-id]
+  }
+  CASE(cores_are_taken) {
+    hthread_group_create(0, 21);  // error[cores-taken]
+  }
+  CASE(masks_overlap) {
+    hthread_group_masked_create(0, 0x18);  // error[cores-taken]
+  }
+  CASE(closed_cluster) {
+    hthread_group_create(1, 1);  // error[cluster-not-ready]
+  }
+  CASE(frees_the_middle) {
+    hthread_free(in + 1);  // error[bad-free]
+  }
+  CASE(plain_function) {
+    hthread_group_exec(group, "which_side", 0, 0, words);  // error[unknown-kernel]
+  }
+  CASE(too_few_words) {
+    hthread_group_exec(group, "does_nothing", 1, 1, words);  // error[bad-arguments]
+  }
+  CASE(pointer_as_scalar) {
+    hthread_group_exec(group, "does_nothing", 2, 1, words);  // warning[odd-arguments]
+  }
+  CASE(pointer_first) {
+    hthread_group_exec(group, "has_a_pointer_first", 1, 1, words);  // error[bad-arguments]
+  }
+  CASE(surplus_words) {
+    hthread_group_exec(group, "does_nothing", 1, 3, words);  // warning[odd-arguments]
+  }
+  CASE(big_frame) {
+    hthread_group_exec(group, "overflows_the_stack", 1, 2, words);  // error[sm-exceeded]
+  }
+  CASE(held_lock) {
+    hthread_group_exec(group, "keeps_a_lock", 1, 2, words);  // error[bad-unlock]
+  }
+  CASE(tiny_result) {
+    hthread_group_exec(group, "underflows", 1, 2, words);  // warning[subnormal]
+  }
   CASE(no_program) {
     hthread_dat_unload(0);
     hthread_group_exec(group, "does_nothing", 1, 2, words);  // error[cluster-not-ready]
@@ -96,6 +123,10 @@ static void keep_rules(const char* name) {
     launch(other, "keeps_in_gsm", others);
     launch(group, "finds_in_gsm", words);
     launch(other, "finds_in_gsm", others);
+  }
+  CASE(two_libraries) {
+    void* libraries[] = {dlopen(getenv("FIRST"), RTLD_NOW), dlopen(getenv("SECOND"), RTLD_NOW)};
+    for (int i = 0; i < 2; ++i) ((void (*)(int))dlsym(libraries[i], "launch_own"))(group);
   }
   CASE(survives_a_raised_fault) {
     unwarp_mt3000_describe(&(unwarp_mt3000_launch){.raises = 1});

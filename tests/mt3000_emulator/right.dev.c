@@ -167,7 +167,7 @@ KERNEL(vector_saxpy) {
 
 KERNEL(divides_and_calls) {
   double sum = n;
-  for (int i = 1; i <= 100; ++i) sum = exp(-sum) + n / i;
+  for (int i = 1; i <= 100; ++i) sum = cos(sum) + n / i;
   out[get_thread_id()] = sum;
 }
 

@@ -208,6 +208,8 @@ KERNEL(fetches_a_pointer) {
 
 // The host's cases launch these.
 
+__global__ void has_a_pointer_first(double* in, int n) {}
+
 KERNEL(does_nothing) {}
 KERNEL(underflows) { out[get_thread_id()] = in[1] * 1e-300 * 1e-20; }
 KERNEL(keeps_a_lock) { rwlock_rdlock(0); }

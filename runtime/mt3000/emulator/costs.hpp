@@ -17,8 +17,8 @@ struct Costs {
   double vector_move_cycles = 2;
   double vector_math_cycles = 150;
   double ddr_access_ns = 150;
-  double ddr_contention =
-      0.012;  // What each further thread adds to a direct access, as a fraction.
+  // What each further thread adds to a direct access, as a fraction.
+  double ddr_contention = 0.012;
   double gsm_access_ns = 75;
   double dma_start_ns = 550;
   double dma_issue_share = 0.5;  // Of the start-up, which the core cannot overlap.

@@ -88,14 +88,16 @@ class Admission {
       report(rules::odd_arguments,
              text("the device may take no more than %d words, and this passes %d",
                   usual_argument_words, words));
-    for (int place = 0; place < expected; ++place) {
-      const bool is_passed_as_pointer = place >= arguments.scalars;
-      if (kernel.is_pointer[place] && !is_passed_as_pointer)
+    for (int place = 1; place < expected; ++place)
+      if (kernel.is_pointer[place - 1] && !kernel.is_pointer[place])
         report(rules::bad_arguments,
-               text("parameter %d is a pointer, but is among the scalars", place + 1));
-      if (!kernel.is_pointer[place] && is_passed_as_pointer)
-        report(rules::odd_arguments,
-               text("parameter %d is a scalar, but is among the pointers", place + 1));
+               text("parameter %d is a scalar, but follows a pointer", place + 1));
+    // Programs that are known to run on the device draw this line in the wrong place.
+    for (int place = 0; place < expected; ++place) {
+      const bool is_pointer = kernel.is_pointer[place];
+      if (is_pointer != (place >= arguments.scalars))
+        report(rules::odd_arguments, text("parameter %d is counted among the %s, and is none",
+                                          place + 1, is_pointer ? "scalars" : "pointers"));
     }
   }
 

@@ -16,7 +16,7 @@
 #endif
 #define __gsm__ __attribute__((section("unwarp_gsm")))
 #define __share__
-#if defined(UNWARP_HAS_HOOKS) && !defined(__clang__) /* GCC leaves these three unchecked. */
+#ifdef UNWARP_HAS_HOOKS /* Most compilers leave these three unchecked. */
 #define memcpy __tsan_memcpy
 #define memmove __tsan_memmove
 #define memset __tsan_memset

@@ -5,11 +5,11 @@ prefix, and each device file ends by registering its kernels.
 """
 
 import os
+import subprocess
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from unwarp.build.compilers import Compiler
 from unwarp.build.failures import host_compile_failed
 from unwarp.build.platforms import PLATFORMS
 from unwarp.build.runtime_files import runtime_folder
@@ -104,21 +104,24 @@ def _names(file: SourceFile, word: bytes) -> bool:
     return word in file.data and any(token.text == word for token in tokens(file.data))
 
 
-def _read_device_file(source: Source, options: Options) -> Outline:
+def _preprocessed(source: Source, options: Options) -> str:
     platform = PLATFORMS["mt3000"]
-    succeeded, output = Compiler(options.compiler, identity="").run(
-        *("-E", "-w", "-x", "c", *MARKER_FLAGS, *platform.macros),
+    command = [
+        *(*options.compiler, "-E", "-w", "-x", "c", *MARKER_FLAGS, *platform.macros),
         *(f"-isystem{runtime_folder() / folder}" for folder in platform.header_dirs),
         *(f"-I{folder}" for folder in source.include_dirs),
-        *(*source.macro_flags, *options.compiler_flags),
-        source.path,
-    )
-    if not succeeded:
-        start = output.rfind("\n", 0, max(output.find(" error: "), 0)) + 1
-        error = host_compile_failed(output[start:].partition("\n")[0], Path(os.devnull))
-        cause, remedy = error.message.partition("\n")[0], "pass the -I and -D flags of its build"
-        raise InvalidInputError(Diagnostic("invalid-source", cause, remedy, error.span))
-    found = outline(output)
+        *(*source.macro_flags, *options.compiler_flags, str(source.path)),
+    ]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if result.returncode != 0:
+        error = host_compile_failed(result.stderr, Path(os.devnull))
+        remedy = "correct it, or pass the -I and -D flags of its build"
+        raise InvalidInputError(replace(error, code="invalid-source", remedy=remedy))
+    return result.stdout
+
+
+def _read_device_file(source: Source, options: Options) -> Outline:
+    found = outline(_preprocessed(source, options))
     refusals = [*map(_inline_assembly, found.assembly), *_crowded(found.kernels)]
     if refusals:
         raise UnsupportedError(*refusals)
