@@ -12,6 +12,7 @@ from unwarp.port import Port
 Run = Callable[..., subprocess.CompletedProcess[str]]
 HOST = """
 #include "hthread_host.h"
+int side(void) { return 1; }
 int main(void) {
   hthread_dev_open(0);
   hthread_dat_load(0, "k.dev.dat");
@@ -41,6 +42,12 @@ def test_assembly_is_refused_at_its_line(unwarp: Run, tmp_path: Path) -> None:
     assert result.returncode == 3
     assert error.startswith("k.dev.c:9:")
     assert "[unsupported-assembly]: the emulator cannot run inline MT-3000 assembly" in error
+
+
+def test_device_keeps_its_own_first_function(unwarp: Run, tmp_path: Path) -> None:
+    device = 'int side(void) { return 2; } __global__ void k() { hthread_printf("%d", side()); }'
+    result = run(unwarp, tmp_path, device)
+    assert (result.stdout, result.stderr) == ("2", "")
 
 
 def test_missing_header_is_invalid_source(unwarp: Run, tmp_path: Path) -> None:

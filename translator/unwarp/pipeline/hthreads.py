@@ -52,15 +52,17 @@ def port_hthreads_program(options: Options) -> Port:
     renaming = "".join(f"#pragma redefine_extname {name} unwarp_dsp_{name}\n" for name in symbols)
 
     tree, units = HostTree(inputs, line_directives=options.host_line_directives), []
-    for source in options.sources:
+    for number, source in enumerate(options.sources):
         if source in outlines:
             # Clang renames what follows the pragma, and GCC a lone definition that precedes it.
             unit = tree.add_unit(source, b"", f"\n{renaming}{_exports(outlines[source].kernels)}")
             unit = replace(unit, macro_flags=(*unit.macro_flags, *_DEVICE_FLAGS), is_emulated=True)
+            # GCC cannot rename the first symbol of a file.
+            prelude = f"const int unwarp_device_file_{number} = 0;\n{renaming}"
         else:
             unit = tree.add_unit(source, b"", "")
             unit = replace(unit, macro_flags=(*unit.macro_flags, *_HOST_FLAGS))
-        prelude = renaming if unit.is_emulated else _HOST_PRELUDE
+            prelude = _HOST_PRELUDE
         tree.files[unit.path] = prelude.encode() + tree.files[unit.path]
         units.append(unit)
     tree.add_headers()
