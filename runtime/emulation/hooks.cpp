@@ -164,7 +164,7 @@ void __sanitizer_cov_trace_pc() {
   core->counts.scalar_integer_operations += cost.integer_operations;
 }
 
-int unwarp_watch(const volatile void* start, size_t bytes, const char* name, int is_for_group) {
+int unwarp_watch(void* start, size_t bytes, const char* name, int is_for_group) {
   Core* core = current_core;
   if (!core) return 0;
   core->site = UNWARP_CALLER;

@@ -60,7 +60,7 @@ class History {
  public:
   // Forgets everything if it has to grow. Untouched parts cost no memory.
   void reserve(size_t bytes);
-  void forget() { cells_.reset(), capacity_ = 0; }
+  void forget() { std::fill_n(cells_.get(), capacity_, Cell{}); }
 
   // These take offsets, record the access and give an earlier one that conflicts with it.
   std::optional<Conflict> read(Range offsets, unsigned core, const Ordering& ordering);

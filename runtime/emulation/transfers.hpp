@@ -28,9 +28,14 @@ class Transfers {
   // Takes out those that `waits` covers, oldest first, and gives each to `finish`.
   template <class Finish>
   void complete(uint32_t waits, Finish finish) {
+    complete_if([=](const Transfer& transfer) { return transfer.awaited_by & waits; }, finish);
+  }
+
+  template <class Test, class Finish>
+  void complete_if(Test is_due, Finish finish) {
     size_t kept = 0;
     for (const Transfer& transfer : pending_) {
-      if (transfer.awaited_by & waits)
+      if (is_due(transfer))
         finish(transfer);
       else
         pending_[kept++] = transfer;

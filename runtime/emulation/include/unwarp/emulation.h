@@ -16,8 +16,8 @@
 extern "C" {
 #endif
 /* Gives what unwarp_unwatch needs to end the watch. */
-int unwarp_watch(const volatile void* start, __SIZE_TYPE__ bytes, const char* name,
-                 int is_for_group) __attribute__((nothrow));
+int unwarp_watch(void* start, __SIZE_TYPE__ bytes, const char* name, int is_for_group)
+    __attribute__((nothrow));
 void unwarp_unwatch(const int* token) __attribute__((nothrow));
 #ifdef __cplusplus
 }
@@ -26,7 +26,7 @@ void unwarp_unwatch(const int* token) __attribute__((nothrow));
 #define UNWARP_WATCH_TOKEN(number) unwarp_watched_##number
 #define UNWARP_WATCH_AS(object, name, is_for_group, number)                               \
   const int UNWARP_WATCH_TOKEN(number) __attribute__((cleanup(unwarp_unwatch), unused)) = \
-      unwarp_watch(&(object), sizeof(object), name, is_for_group)
+      unwarp_watch((void*)&(object), sizeof(object), name, is_for_group)
 
 /* After a declaration: gives the emulator the object's name, bounds and line until the scope ends.
  */

@@ -55,7 +55,9 @@ int xpu_launch_async(XPUFunc function);
 
 #undef UNWARP_XPU_DEFAULT
 
-#if !defined(UNWARP_XPU) && !defined(UNWARP_XPU_EMULATOR) && !defined(UNWARP_PARSING)
+/* The support library of the XPU targets is built without their macros, but sees its own header. */
+#if !defined(UNWARP_XPU) && !defined(UNWARP_XPU_EMULATOR) && !defined(UNWARP_PARSING) && \
+    !__has_include("unwarp/xpu/device.hpp")
 #include "runtime_on_cpu.h"
 #endif
 
