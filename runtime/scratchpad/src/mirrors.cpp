@@ -22,11 +22,13 @@ Region region_of(const unwarp_named_variable& variable) {
 }
 
 std::optional<Region> region_holding(uintptr_t address) {
-  if (const auto found = allocation_at(reinterpret_cast<void*>(address))) return region_of(*found);
+  const auto found = allocation_at(reinterpret_cast<void*>(address));
+  // Registered memory may be a part of a variable.
+  if (found && found->memory != Memory::registered) return region_of(*found);
   for (size_t number = 0; const auto* variable = unwarp_variable_at(number); ++number)
     if (address - reinterpret_cast<uintptr_t>(variable->address) < variable->bytes)
       return region_of(*variable);
-  return std::nullopt;
+  return found ? std::optional(region_of(*found)) : std::nullopt;
 }
 
 }  // namespace

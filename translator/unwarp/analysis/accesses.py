@@ -1,6 +1,6 @@
 """How the addresses of a memory access lie across a gang."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 
 from unwarp.analysis.uniformity import Shape, Uniformity
@@ -106,7 +106,7 @@ class Accesses:
         return isinstance(expr, Var | Index | Member) and not self.is_private(expr)
 
     def reads_memory(self, expr: Expr) -> bool:
-        return any(map(self.is_memory, _evaluated([expr])))
+        return any(map(self.is_memory, evaluated_in([expr])))
 
     def is_private(self, place: Expr) -> bool:
         """Whether no store through a pointer can change it."""
@@ -128,10 +128,18 @@ def _inputs(stmt: Stmt) -> list[Expr]:
 
 def evaluated(stmt: Stmt) -> Iterator[Expr]:
     """The statement's operations and the places that it reads or writes, but not their parts."""
-    return _evaluated(walk.expressions(stmt))
+    return evaluated_in(walk.expressions(stmt))
 
 
-def _evaluated(pending: list[Expr]) -> Iterator[Expr]:
+def read_by(stmt: Stmt) -> Iterator[Expr]:
+    """The same, without the place that it stores to."""
+    if isinstance(stmt, Assign):
+        return evaluated_in([*walk.address_operands(stmt.place), stmt.value])
+    return evaluated(stmt)
+
+
+def evaluated_in(values: Iterable[Expr]) -> Iterator[Expr]:
+    pending = list(values)
     while pending:
         yield (expr := pending.pop())
         if isinstance(expr, AddressOf):

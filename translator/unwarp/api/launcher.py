@@ -10,6 +10,7 @@ from unwarp.api.arguments import Arrays, RefusalError, converter_for
 from unwarp.api.errors import KernelError
 from unwarp.api.library import DEVICE_LOCK, Library
 from unwarp.api.shapes import MOST_SHARED_BYTES, Shape
+from unwarp.api.sharing import shared_with_device
 from unwarp.ir.interface import Signature
 from unwarp.ir.types import alignment_of, size_of
 from unwarp.port import Options
@@ -25,6 +26,7 @@ class Launcher:
         self.variable_keys = tuple(library.variables)
         self._converters = [converter_for(parameter) for parameter in signature.parameters]
         self._may_print = library.may_print
+        self._runtime, self._shares_memory = library.runtime, options.target == "cpu"
         self._ffi, self._api = ffi, api = library.runtime.ffi, library.runtime.api
         self._record, self._stdout = library.kernels[signature.key], api.stdout
 
@@ -61,7 +63,11 @@ class Launcher:
                 sys.stdout.flush()
         with DEVICE_LOCK:
             self._fill(self._slots, 0, *converted)
-            status = self._api.unwarp_launch_named(self._record, *shape, self._pointers)
+            if self._shares_memory:
+                status = self._api.unwarp_launch_named(self._record, *shape, self._pointers)
+            else:
+                with shared_with_device(arrays, self._runtime):
+                    status = self._api.unwarp_launch_named(self._record, *shape, self._pointers)
             if self._may_print:
                 self._api.fflush(self._stdout)
             if status:

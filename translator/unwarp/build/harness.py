@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from unwarp.build import flags
 from unwarp.build.cache import Cache
@@ -17,6 +17,7 @@ from unwarp.build.reference import link_reference, reference_units
 from unwarp.build.runtime_files import Files, runtime_files, runtime_units, tool_files
 from unwarp.build.runtime_library import SHARED_FLAGS, compile_emulator, compile_support
 from unwarp.build.tree import write_files
+from unwarp.port import HostUnit
 
 # To say where a program crashed. With DWARF 5, addr2line may name the wrong file.
 LINE_TABLES = ("-gdwarf-4", "-g1")
@@ -69,7 +70,11 @@ def unfused_library(
     cache: Cache, program: Program, settings: flags.BuildSettings, scratch: Path
 ) -> Path:
     tree, library = program.folder / "tree", scratch / "unfused.so"
-    units = device_units(program.device_units(), settings, tree, (*LINE_TABLES, *UNFUSED))
+    added = (*LINE_TABLES, *UNFUSED)
+    units = device_units(program.device_units(), settings, tree, added)
+    # On the MT-3000, these hold the descriptors by which the twins are found.
+    launchers = (PurePosixPath(path.relative_to(tree)) for path in tree.rglob("*.launch.cpp"))
+    units += host_units([HostUnit(path, (), ()) for path in launchers], settings, tree, added)
     link_unfused(cache, tree, units, library)
     return library
 

@@ -2,7 +2,7 @@
 
 from unwarp.emit.literals import number_literal, string_literal
 from unwarp.emit.names import Names
-from unwarp.emit.types import type_name
+from unwarp.emit.types import as_spelled, type_name
 from unwarp.ir.build import COMPARISONS, is_zero
 from unwarp.ir.nodes import (
     AddressOf,
@@ -55,7 +55,7 @@ class ExpressionPrinter:
                 return f"{self._postfixed(base)}.{name}"
             case AddressOf(place):
                 if isinstance(place, Index) and is_zero(place.index):
-                    return self.print(place.base)
+                    return self._postfixed(place.base)
                 return f"&{self.print(place)}"
             case Unary(operator, operand):
                 return operator + self._postfixed(operand)
@@ -66,6 +66,8 @@ class ExpressionPrinter:
                     self._grouped(e, isinstance(e, Select)) for e in (condition, if_true, if_false)
                 )
                 return "{} ? {} : {}".format(*parts)
+            case Cast(operand, type_) if names.dialect.is_plain:
+                return f"({type_name(type_, names)}){self._operand(operand)}"
             case Cast(operand, type_):
                 kind = "reinterpret_cast" if isinstance(type_, Pointer) else "static_cast"
                 return f"{kind}<{type_name(type_, names)}>({self.print(operand)})"
@@ -74,8 +76,10 @@ class ExpressionPrinter:
 
     def literal(self, constant: Const) -> str:
         if not isinstance(constant.type, Number):
-            return f"static_cast<{type_name(constant.type, self._names)}>(nullptr)"
-        return number_literal(constant.value, constant.type, is_hexadecimal=constant.is_hexadecimal)
+            name = type_name(constant.type, self._names)
+            return f"({name})0" if self._names.dialect.is_plain else f"static_cast<{name}>(nullptr)"
+        number = as_spelled(constant.type, self._names)
+        return number_literal(constant.value, number, is_hexadecimal=constant.is_hexadecimal)
 
     def _grouped(self, expr: Expr, needs_parentheses: bool) -> str:
         return f"({self.print(expr)})" if needs_parentheses else self.print(expr)
@@ -85,7 +89,8 @@ class ExpressionPrinter:
 
     def _postfixed(self, expr: Expr) -> str:
         text = self._operand(expr)
-        return f"({text})" if text[0] in "-~!&" else text
+        is_cast = text[0] == "(" and isinstance(expr, Cast | Const)
+        return f"({text})" if text[0] in "-~!&" or is_cast else text
 
     def _binary(self, expr: Binary) -> str:
         def side(operand: Expr, is_left: bool) -> str:

@@ -34,13 +34,16 @@ from unwarp.ir.types import (
     Array,
     Library,
     Number,
+    Pointer,
     Record,
     Reference,
+    Space,
     Type,
     is_integer,
     is_scalar,
     promoted,
 )
+from unwarp.source.files import plain_text
 
 _COMPOUND = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"})
 
@@ -65,7 +68,15 @@ class FunctionPrinter:
 
     def prototype(self, function: Function) -> None:
         self._mentioned = set()
-        self._out.code(f"{self._signature(function)};")
+        with self._names.scope():
+            self._out.code(f"{self._signature(function)};")
+
+    def headed_definition(self, function: Function, name: str) -> None:
+        """`name` is as the user knows it."""
+        self._out.blank()
+        if not function.is_library:
+            self._out.comment(f"// {name}, from {function.span.file_name}:{function.span.line}")
+        self.definition(function)
 
     def definition(self, function: Function) -> None:
         out = self._out
@@ -85,21 +96,28 @@ class FunctionPrinter:
                 for constant in constants:
                     name = self._names.declare(constant, constant.name or "", gives_way=True)
                     head = declaration(constant.type, name, self._names)
-                    out.code(
-                        f"constexpr {head} = {self._expressions.literal(constant)};", function.span
-                    )
+                    keyword = "const" if self._names.dialect.is_c else "constexpr"
+                    value = self._expressions.literal(constant)
+                    out.code(f"{keyword} {head} = {value};", function.span)
                 self._statements(function.body)
             out.code("}", function.span)
 
     def _signature(self, function: Function) -> str:
-        parameters = []
+        parameters, dialect = [], self._names.dialect
         for symbol in function.parameters:
             is_large = isinstance(symbol.type, Record) or symbol.storage is Storage.GLOBAL
-            name = self._declare(symbol) if symbol in self._mentioned else ""
-            type_ = Reference(symbol.type) if is_large else symbol.type
+            name = self._declare(symbol) if symbol in self._mentioned or dialect.is_c else ""
+            type_ = Reference(symbol.type) if is_large and not dialect.is_plain else symbol.type
+            if isinstance(type_, Pointer) and function.qualifiers == "__global__":
+                type_ = replace(type_, space=Space.LOCAL)  # There, a plain pointer is a global one.
             parameters.append(declaration(type_, name, self._names))
         head = f"{self._names[function]}({', '.join(parameters)})"
-        return "UNWARP_SMALL " * function.is_small + declaration(function.result, head, self._names)
+        return f"{function.qualifiers} {declaration(function.result, head, self._names)}".lstrip()
+
+    def table(self, symbol: Symbol) -> None:
+        """Defines it outside any function."""
+        head = declaration(symbol.type, self._declare(symbol), self._names)
+        self._out.code(f"static const {head} = {self._table(symbol.type, symbol.contents)};")
 
     def _declare(self, symbol: Symbol) -> str:
         return self._names.declare(symbol, symbol.name, gives_way=symbol.is_temporary)
@@ -167,6 +185,10 @@ class FunctionPrinter:
             return f"static {head} = {self._table(symbol.type, symbol.contents)}"
         if symbol.storage is Storage.SHARED:
             return f"alignas({symbol.alignment}) {head}"
+        if value is None and self._names.dialect.is_plain:
+            if symbol.alignment:
+                return f"{self._names.dialect.aligned} {head}"
+            return head + (" = 0" if is_scalar(symbol.type) else "")
         if value is None:
             is_small = is_scalar(symbol.type) or (
                 isinstance(symbol.type, Library) and symbol.type.name != "Private"
@@ -260,6 +282,22 @@ class FunctionPrinter:
     def _label(self, target: Target) -> None:
         if target in self._labels:
             self._out.code(f"{self._labels[target]}:;")
+
+
+def print_helpers(
+    helpers: list[Function], printer: FunctionPrinter, out: Writer, names: Names, prefix: str = ""
+) -> None:
+    for helper in helpers:
+        names.declare(helper, prefix + helper.name)
+    declared: set[Function] = set()
+    for helper in helpers:
+        declared.add(helper)
+        for call in walk.calls(helper.body):
+            if isinstance(call.callee, Function) and call.callee not in declared:
+                declared.add(call.callee)
+                out.blank()
+                printer.prototype(call.callee)
+        printer.headed_definition(helper, plain_text(helper.name))
 
 
 def _starts_paragraph(stmt: Stmt) -> bool:

@@ -23,7 +23,7 @@ def number_literal(value: int | float, type_: Number, *, is_hexadecimal: bool = 
     if type_ == BOOL:
         return "true" if integer else "false"
     if type_.name not in _SUFFIXES:
-        return f"static_cast<{type_.name}>({integer})"
+        return f"({type_.name}){integer}"
     suffix = _SUFFIXES[type_.name]
     if integer < 0 and type_.wrap(-integer) == integer:  # Its magnitude has no literal.
         return f"({integer + 1}{suffix} - 1)"
@@ -34,7 +34,7 @@ def _float_literal(value: float, type_: Number) -> str:
     if not math.isfinite(value):
         name = "NAN" if math.isnan(value) else "INFINITY"
         sign = "-" if math.copysign(1, value) < 0 else ""
-        return sign + (name if type_ == FLOAT else f"double({name})")
+        return sign + (name if type_ == FLOAT else f"(double){name}")
     if type_ != FLOAT:
         return repr(value)
     candidates = (float(f"{value:.{digits}g}") for digits in range(1, 10))

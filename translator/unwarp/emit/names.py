@@ -4,6 +4,8 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 
+from unwarp.emit.dialects import CPU, Dialect
+
 # What the generated code or its headers already use as a keyword, a type or a macro.
 _RESERVED = re.compile(
     r"""this|main|std|unwarp|simd|Lanes|Ramp|Stepped|Mask|Block|PerGang|Private|size_t
@@ -18,7 +20,8 @@ _RESERVED = re.compile(
 
 
 class Names:
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect = CPU) -> None:
+        self.dialect = dialect
         self._spellings: dict[Hashable, str] = {}
         self._visible: dict[str, None] = {}  # In the order of declaration.
         self._next_suffix: dict[str, int] = {}
@@ -39,7 +42,7 @@ class Names:
     def declare(self, entity: Hashable, wish: str, *, gives_way: bool = False) -> str:
         """`gives_way` is for a name of ours, which must not take one that the user has."""
         stem = "".join(char if f"_{char}".isidentifier() else "_" for char in wish) or "unnamed"
-        if _RESERVED.fullmatch(stem):
+        if _RESERVED.fullmatch(stem) or stem in self.dialect.reserved:
             stem += "_"
         name = stem
         while name in self._visible or (gives_way and name in self._spoken_for):

@@ -1,6 +1,6 @@
 """Prints mirror structs: the host's records, with their layout spelled out and asserted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from unwarp.emit.names import Names
 from unwarp.emit.types import declaration
@@ -20,12 +20,17 @@ from unwarp.ir.types import (
 )
 
 
-def print_records(functions: Iterable[Function], out: Writer, names: Names) -> None:
+def print_records(
+    functions: Sequence[Function], out: Writer, names: Names, prefix: str = ""
+) -> None:
     """Defines and names every record that the functions need."""
-    records = _records_in(functions)
+    records = [r for r in _records_in(functions) if names.dialect.is_plain or not r.is_builtin]
     for record in records:
-        names.declare(record, record.name)
-    declared: set[Record] = set()
+        names.declare(record, prefix + record.name)
+    declared = {record for record in _records_in(functions) if record not in records}
+    for record in records if names.dialect.is_c else ():
+        declared.add(record)
+        out.code(f"typedef {_keyword(record)} {names[record]} {names[record]};")
 
     def define(record: Record) -> None:
         for member in record.fields:
@@ -69,7 +74,7 @@ def _record_behind(type_: Type | None) -> Record | None:
     match type_:
         case Pointer(inner) | Reference(inner) | Array(inner) | Library(_, inner):
             return _record_behind(inner)
-        case Record(is_builtin=False):
+        case Record():
             return type_
     return None
 
@@ -83,6 +88,8 @@ def _print_record(record: Record, out: Writer, names: Names) -> None:
     members = record.stored_fields
     natural = max((alignment_of(member.type) for member in members), default=1)
     aligned = f" alignas({record.alignment})" if record.alignment != natural else ""
+    if aligned and names.dialect.is_c:
+        aligned = f" __attribute__((aligned({record.alignment})))"
     out.code(f"{_keyword(record)}{aligned} {name} {{")
     with out.indented(), names.scope(member.name for member in members):
         end = 0
@@ -103,4 +110,5 @@ def _print_record(record: Record, out: Writer, names: Names) -> None:
     out.code("};")
     checks = [f"sizeof({name}) == {record.size}"]
     checks += [f"offsetof({name}, {names[m]}) == {m.offset}" for m in members if m.offset]
-    out.code(f"static_assert({' && '.join(checks)});")
+    form = '_Static_assert({}, "as on the host");' if names.dialect.is_c else "static_assert({});"
+    out.code(form.format(" && ".join(checks)))

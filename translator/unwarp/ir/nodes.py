@@ -37,6 +37,7 @@ class Symbol:
     is_temporary: bool = False  # The user did not declare it, or will not miss it.
     alignment: int | None = None
     contents: tuple[Expr, ...] = field(default=(), repr=False)  # A table's, in memory order.
+    span: Span | None = field(default=None, repr=False)  # A shared variable's declaration.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -82,7 +83,7 @@ class Function:
     is_library: bool  # It is not the user's, so its lines mean nothing to them.
     comments: tuple[str, ...] = ()
     body: Body = field(default=(), repr=False)
-    is_small: bool = False  # The C++ compiler should inline it. Device stage only.
+    qualifiers: str = ""  # What precedes its definition. Device stage only.
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +106,8 @@ class String:
 
 @dataclass(frozen=True, slots=True)
 class Builtin:
-    """One axis of threadIdx, blockIdx, blockDim or gridDim."""
+    """One axis of threadIdx, blockIdx, blockDim or gridDim. On scratchpad devices, `team` is
+    the threadIdx of the first of the threads that run together."""
 
     variable: str
     axis: str
@@ -292,6 +294,14 @@ class Return:
     span: Span
 
 
+class Purpose(Enum):
+    """Why there is a barrier."""
+
+    SOURCE = auto()
+    TURNS = auto()  # For speed. It ends the body of a loop that has no jumps, and orders nothing.
+    ORDER = auto()  # A pass has the threads that reach it go on together. Others need not reach it.
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Barrier:
     """Waits for the block's threads that have not exited. Kernel stage only.
@@ -302,7 +312,7 @@ class Barrier:
     span: Span
     count: Symbol | None = None
     predicate: Expr | None = None
-    is_ours: bool = False  # It is there for speed, and not in the source.
+    purpose: Purpose = Purpose.SOURCE
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TypeAlias
 
 POINTER_BYTES = 8
@@ -31,9 +32,19 @@ class Number:
         return value - modulus if self.is_signed and value >= modulus // 2 else value
 
 
+class Space(Enum):
+    """A memory of a device with scratchpads."""
+
+    LOCAL = auto()  # A core's own.
+    SHARED = auto()  # A cluster's.
+    GLOBAL = auto()
+    ANY = auto()  # Only the pointer's value tells.
+
+
 @dataclass(frozen=True, slots=True)
 class Pointer:
     target: Type
+    space: Space | None = None  # Device stage only. Without one, it is as pointers are stored.
 
 
 @dataclass(frozen=True, slots=True)

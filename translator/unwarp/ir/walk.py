@@ -27,6 +27,7 @@ from unwarp.ir.nodes import (
     Loop,
     Member,
     Phase,
+    Purpose,
     Return,
     Scope,
     Select,
@@ -238,8 +239,9 @@ def has_effects(stmt: Stmt) -> bool:
     return any(isinstance(expr, Call) and expr.has_effects for expr in parts(stmt))
 
 
-def has_barrier(body: Iterable[Stmt]) -> bool:
-    return any(isinstance(stmt, Barrier) for stmt in statements(body))
+def has_barrier(body: Iterable[Stmt], purpose: Purpose | None = None) -> bool:
+    barriers = (stmt for stmt in statements(body) if isinstance(stmt, Barrier))
+    return any(purpose in (None, barrier.purpose) for barrier in barriers)
 
 
 def escaping_targets(stmt: Stmt) -> set[Target]:

@@ -31,6 +31,7 @@ from unwarp.ir.nodes import (
 from unwarp.ir.types import Pointer
 from unwarp.source.files import Span
 
+MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 _MOST_UNANNOUNCED = 3  # A comment on where so few statements came from would only be noise.
 
 

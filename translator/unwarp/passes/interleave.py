@@ -27,6 +27,7 @@ from unwarp.ir.nodes import (
     If,
     Index,
     Loop,
+    Purpose,
     Scope,
     Stmt,
     Symbol,
@@ -70,7 +71,9 @@ class _Interleaving:
             return loop
         if self._is_light(loop) and not self._is_irregular(loop):
             fetches = prefetch_later_turn(loop, streams, self._accesses)
-            return replace(loop, body=(*fetches, *loop.body, Barrier(loop.span, is_ours=True)))
+            return replace(
+                loop, body=(*fetches, *loop.body, Barrier(loop.span, purpose=Purpose.TURNS))
+            )
         return replace(loop, body=with_prefetches(loop.body, streams.__contains__))
 
     def _is_irregular(self, loop: Loop) -> bool:

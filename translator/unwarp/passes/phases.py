@@ -25,6 +25,7 @@ from unwarp.ir.nodes import (
     Label,
     Loop,
     Phase,
+    Purpose,
     Scope,
     Stmt,
     Symbol,
@@ -58,8 +59,7 @@ def _single_phase(body: Body) -> Phase:
 
 
 def _only_takes_turns(loop: Loop) -> bool:
-    """Whether its barrier is ours. That one ends a body with no jumps, and orders nothing."""
-    return any(isinstance(stmt, Barrier) and stmt.is_ours for stmt in loop.body[-1:])
+    return any(isinstance(s, Barrier) and s.purpose is Purpose.TURNS for s in loop.body[-1:])
 
 
 class _Builder:
@@ -99,9 +99,9 @@ class _Builder:
                 if count is not None and predicate is not None:
                     self._tally(count, predicate, span)
                 self._close_phase()
-                self._for_block(
-                    Comment(_IN_TURNS if stmt.is_ours else f"// Barrier, line {span.line}", span)
-                )
+                notes = {Purpose.SOURCE: f"// Barrier, line {span.line}", Purpose.TURNS: _IN_TURNS}
+                if stmt.purpose in notes:
+                    self._for_block(Comment(notes[stmt.purpose], span))
             case Declare(symbol) | Assign(Var(symbol)) if facts.of(Var(symbol)) is Shape.BLOCK:
                 if symbol in self._mentioned:
                     self._close_phase()
@@ -220,7 +220,7 @@ class _Builder:
         anyone = [self._anyone("takers", guard, span) for guard, _ in arms]
         self._close_phase()
         self._for_block(*comments)
-        if len(arms) == 2 and all(walk.has_barrier(body) for _, body in arms):
+        if len(arms) == 2 and all(walk.has_barrier(body, Purpose.SOURCE) for _, body in arms):
             both = build.binary("&&", *anyone)
             self._for_block(If(both, (build.fault(_DIVERGENT_BARRIER, span),), (), span))
         for is_taken, (guard, body) in zip(anyone, arms, strict=True):

@@ -3,6 +3,7 @@
 phase { int t = threadIdx.x; }  phase { a[t] = 0; }   ->   phase { int t = threadIdx.x; a[t] = 0; }
 """
 
+from collections.abc import Set
 from dataclasses import replace
 
 from unwarp.analysis.usage import find_usage
@@ -31,14 +32,18 @@ from unwarp.ir.types import is_float
 _MOST_OPERATIONS = 12
 
 
-def recompute_cheap_values(body: Body) -> Body:
+def recompute_cheap_values(
+    body: Body, counters: Set[Symbol] = frozenset(), most_operations: int = _MOST_OPERATIONS
+) -> Body:
+    """`counters` are the block's, and change only in the steps of the loops that declare them."""
     if sum(isinstance(stmt, Phase) for stmt in walk.statements(body)) < 2:
         return body
-    return walk.rewrite(body, _Recomputation(body).statement)
+    return walk.rewrite(body, _Recomputation(body, counters, most_operations).statement)
 
 
 class _Recomputation:
-    def __init__(self, body: Body) -> None:
+    def __init__(self, body: Body, counters: Set[Symbol], most_operations: int) -> None:
+        self._most_operations = most_operations
         self._usage = find_usage(body)
         self._in_phases = {
             stmt
@@ -46,7 +51,8 @@ class _Recomputation:
             if isinstance(phase, Phase)
             for stmt in walk.statements(phase.body)
         }
-        self._costs: dict[Symbol, int] = {}  # Of the variables that have one value in all phases.
+        # Of the variables that have one value in all the phases that can see them.
+        self._costs: dict[Symbol, int] = dict.fromkeys(counters, 0)
         self._cheap: dict[Symbol, Declare] = {}  # In the order of declaration.
 
     def statement(self, stmt: Stmt) -> list[Stmt]:
@@ -62,7 +68,7 @@ class _Recomputation:
         for stmt in phase.body:
             if isinstance(stmt, Declare) and stmt.value and self._usage.is_fixed(stmt.symbol):
                 cost = self._cost(stmt.value)
-                if cost <= _MOST_OPERATIONS:
+                if cost <= self._most_operations:
                     self._costs[stmt.symbol], self._cheap[stmt.symbol] = cost, stmt
         wanted: set[Symbol] = set()
         kept: list[Stmt] = []
@@ -77,7 +83,7 @@ class _Recomputation:
 
     def _cost(self, expr: Expr) -> int:
         """More than is allowed if it reads memory, or a variable that changes."""
-        too_much = _MOST_OPERATIONS + 1
+        too_much = self._most_operations + 1
         match expr:
             case _ if is_float(expr.type):
                 return too_much

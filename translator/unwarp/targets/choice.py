@@ -1,11 +1,20 @@
-"""Finds a target by its name."""
+"""Finds a target by its name. Each is imported only when it is wanted."""
 
 from typing import Any
 
 from unwarp.port import Options
-from unwarp.targets.cpu.target import CpuTarget
 from unwarp.targets.interface import Lowering
 
 
 def lowering_for(options: Options) -> Lowering[Any]:
+    if options.target == "mt3000":
+        from unwarp.targets.mt3000.target import Mt3000Target
+
+        return Mt3000Target(fuses=options.fmad)
+    if options.target != "cpu":
+        from unwarp.targets.xpu.target import XpuTarget
+
+        return XpuTarget(options.target, fuses=options.fmad)
+    from unwarp.targets.cpu.target import CpuTarget
+
     return CpuTarget()

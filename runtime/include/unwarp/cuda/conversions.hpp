@@ -48,10 +48,10 @@ Real narrowed(Source source, Rounding rounding) {
 
 #define UNWARP_TO_INTEGER_BY(name, Real, Integer, to_whole) \
   inline Integer name(Real value) { return ::unwarp::detail::saturated<Integer>(to_whole(value)); }
-#define UNWARP_TO_INTEGER(stem, Real, Integer) \
-  UNWARP_TO_INTEGER_BY(stem##_rn, Real, Integer, rint) \
+#define UNWARP_TO_INTEGER(stem, Real, Integer)          \
+  UNWARP_TO_INTEGER_BY(stem##_rn, Real, Integer, rint)  \
   UNWARP_TO_INTEGER_BY(stem##_rz, Real, Integer, trunc) \
-  UNWARP_TO_INTEGER_BY(stem##_ru, Real, Integer, ceil) \
+  UNWARP_TO_INTEGER_BY(stem##_ru, Real, Integer, ceil)  \
   UNWARP_TO_INTEGER_BY(stem##_rd, Real, Integer, floor)
 UNWARP_TO_INTEGER(__float2int, float, int)
 UNWARP_TO_INTEGER(__float2uint, float, unsigned)
@@ -64,14 +64,14 @@ UNWARP_TO_INTEGER(__double2ull, double, unsigned long long)
 #undef UNWARP_TO_INTEGER
 #undef UNWARP_TO_INTEGER_BY
 
-#define UNWARP_TO_REAL_BY(name, Source, Real, direction) \
-  inline Real name(Source value) { \
+#define UNWARP_TO_REAL_BY(name, Source, Real, direction)                                   \
+  inline Real name(Source value) {                                                         \
     return ::unwarp::detail::narrowed<Real>(value, ::unwarp::detail::Rounding::direction); \
   }
-#define UNWARP_TO_REAL(stem, Source, Real) \
+#define UNWARP_TO_REAL(stem, Source, Real)                    \
   inline Real stem##_rn(Source value) { return Real(value); } \
-  UNWARP_TO_REAL_BY(stem##_rz, Source, Real, toward_zero) \
-  UNWARP_TO_REAL_BY(stem##_ru, Source, Real, up) \
+  UNWARP_TO_REAL_BY(stem##_rz, Source, Real, toward_zero)     \
+  UNWARP_TO_REAL_BY(stem##_ru, Source, Real, up)              \
   UNWARP_TO_REAL_BY(stem##_rd, Source, Real, down)
 UNWARP_TO_REAL(__int2float, int, float)
 UNWARP_TO_REAL(__uint2float, unsigned, float)
@@ -99,7 +99,7 @@ UNWARP_BIT_CAST(__longlong_as_double, long long, double)
 inline int __double2hiint(double value) { return int(__double_as_longlong(value) >> 32); }
 inline int __double2loint(double value) { return int(__double_as_longlong(value)); }
 inline double __hiloint2double(int high, int low) {
-  return __longlong_as_double(::unwarp::detail::joined(low, high));
+  return __longlong_as_double(unwarp_joined(low, high));
 }
 
 #endif

@@ -22,13 +22,13 @@
 #define UNWARP_SHARED
 #define UNWARP_STOP(text) (hthread_printf("error: %s\n", text), dsp_abort(1))
 
-/* clang-format off: each uses those before it. */
-#include <unwarp/scratchpad/device.h>
-
-#include "mt3000/accesses.h"
+/* Each uses those before it. */
+/* clang-format off */
 #include "mt3000/assumptions.h"
 #include "mt3000/copies.h"
+#include <unwarp/scratchpad/device.h>
 #include "mt3000/vectors.h"
+#include "mt3000/accesses.h"
 /* clang-format on */
 
 #endif

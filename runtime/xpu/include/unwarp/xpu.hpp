@@ -2,7 +2,8 @@
 #ifndef UNWARP_XPU_HPP
 #define UNWARP_XPU_HPP
 
-// clang-format off: each uses those before it.
+// Each uses those before it.
+// clang-format off
 #include "xpu/machine.hpp"
 #include "xpu/assumptions.hpp"
 #include "xpu/accesses.hpp"

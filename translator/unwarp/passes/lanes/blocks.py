@@ -169,7 +169,7 @@ class _BlockLowering:
         if epilogue:
             label, body = Label("gang"), (Scope(phase.label, body, span), *epilogue)
         if len(self._phases) > 1:
-            yield Comment(f"// Phase {self._phases[phase]}, from {_lines(phase)}", span)
+            yield Comment(f"// Phase {self._phases[phase]}, from {lines_of(phase)}", span)
         yield ForEach(label, gang.symbol, self._gangs, (*prologue, *body), span)
 
     def _worth_copying(self, phase: Phase) -> set[Symbol]:
@@ -189,7 +189,7 @@ def _member(base: Expr, name: str) -> Expr:
     return Member(base, Field(name, AUTO))
 
 
-def _lines(phase: Phase) -> str:
+def lines_of(phase: Phase) -> str:
     """The stretches of source that a phase comes from, such as `a.cu:12-15, 3-4`."""
     stretches: list[list[Span]] = []
     for stmt in walk.without_comments(walk.statements(phase.body)):

@@ -45,7 +45,8 @@ class Clones:
         else:
             body = Masks(values).lower(body)
         clone.body = tidy_control(body)
-        clone.is_small = self._weigh(clone) <= _MOST_INLINED_PARTS and any(varying)
+        if self._weigh(clone) <= _MOST_INLINED_PARTS and any(varying):
+            clone.qualifiers = "UNWARP_SMALL"
         verify(clone.body, Stage.DEVICE, clone.parameters)
         self.finished.append(clone)
 

@@ -12,7 +12,7 @@ from unwarp.ir.verify import Stage, verify
 from unwarp.passes.carry import carry_across_phases
 from unwarp.passes.dead_code import remove_dead_code
 from unwarp.passes.hoist_calls import hoist_calls
-from unwarp.passes.inline import inlined_size
+from unwarp.passes.inline import MOST_STATEMENTS, inlined_size
 from unwarp.passes.lanes.blocks import (
     WARPS,
     Layout,
@@ -31,7 +31,6 @@ from unwarp.targets.interface import TunedKernel
 
 _ANY_SHAPE = "// For the rare blocks whose rows are not whole warps. The usual version follows."
 _MOST_THREADS = 1024
-_MOST_STATEMENTS = 50_000  # More would keep the C++ compiler busy for hours.
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +50,8 @@ class Lowering:
         self.clones = {WARP_WIDTH: Clones(), ROW_WIDTH: Clones()}
 
     def lower(self, kernel: Kernel) -> CpuKernel | Fallback:
-        if inlined_size(kernel.body) > _MOST_STATEMENTS:
-            return Fallback(f"over {_MOST_STATEMENTS:,} statements, once inlined", kernel.span)
+        if inlined_size(kernel.body) > MOST_STATEMENTS:
+            return Fallback(f"over {MOST_STATEMENTS:,} statements, once inlined", kernel.span)
         kernel = simplify_kernel(kernel)
         if loop := find_spin_wait(kernel.body):
             return Fallback("a loop that waits for another thread", loop.span)

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from unwarp.emit.functions import FunctionPrinter
+from unwarp.emit.functions import FunctionPrinter, print_helpers
 from unwarp.emit.literals import string_literal
 from unwarp.emit.names import Names, identifier
 from unwarp.emit.records import print_records
 from unwarp.emit.writer import Writer
-from unwarp.ir import walk
-from unwarp.ir.nodes import Function
 from unwarp.source.files import plain_text
 from unwarp.source.templating import render
 from unwarp.targets.cpu.lowering import CpuKernel, Lowering
@@ -33,13 +31,13 @@ def write_module(
         out = Writer(line_directives=naming.line_directives)
         with names.scope():
             printer = FunctionPrinter(out, names, f"unwarp::lanes{width}")
-            _print_helpers(clones.finished, printer, out, names)
+            print_helpers(clones.finished, printer, out, names)
             for name, kernel in own:
                 function = names.declare(kernel.function, exported[kernel.function])
                 if kernel.any_shape is not None:
                     names.declare(kernel.any_shape, f"{function}_of_any_shape")
-                    _print_function(name, kernel.any_shape, printer, out)
-                _print_function(name, kernel.function, printer, out)
+                    printer.headed_definition(kernel.any_shape, plain_text(name))
+                printer.headed_definition(kernel.function, plain_text(name))
                 descriptors.append(
                     {
                         "export": exported[kernel.function],
@@ -58,26 +56,3 @@ def write_module(
         descriptors=descriptors,
     )
     return Module(text, exports)
-
-
-def _print_helpers(
-    helpers: list[Function], printer: FunctionPrinter, out: Writer, names: Names
-) -> None:
-    for helper in helpers:
-        names.declare(helper, helper.name)
-    declared: set[Function] = set()
-    for helper in helpers:
-        declared.add(helper)
-        for call in walk.calls(helper.body):
-            if isinstance(call.callee, Function) and call.callee not in declared:
-                declared.add(call.callee)
-                out.blank()
-                printer.prototype(call.callee)
-        _print_function(helper.name, helper, printer, out)
-
-
-def _print_function(name: str, function: Function, printer: FunctionPrinter, out: Writer) -> None:
-    out.blank()
-    if not function.is_library:
-        out.comment(f"// {plain_text(name)}, from {function.span.file_name}:{function.span.line}")
-    printer.definition(function)

@@ -3,6 +3,7 @@
 #define UNWARP_MT3000_LAUNCHER_HPP
 
 #include <cstdint>
+#include <type_traits>
 #include <unwarp/scratchpad/launch.hpp>
 
 namespace unwarp::mt3000 {
@@ -15,7 +16,10 @@ struct Word {
   template <class Value>
   Word(Value value) {
     static_assert(sizeof value <= sizeof bits);
-    std::memcpy(&bits, &value, sizeof value);
+    if constexpr (std::is_integral_v<Value>)
+      bits = value;
+    else
+      std::memcpy(&bits, &value, sizeof value);
   }
 
   uint64_t bits = 0;

@@ -5,6 +5,13 @@
 
 #define UNWARP_VECTOR_BYTES 128
 
+#ifdef UNWARP_LIBM_MATH /* `unwarp check` builds a twin that rounds as the original does. */
+#undef vec_mula
+#undef vec_mulb
+#define vec_mula(a, b, c) (vec_muli(a, b) + (c))
+#define vec_mulb(a, b, c) (vec_muli(a, b) - (c))
+#endif
+
 UNWARP_DEVICE Words words_at(const void* memory) { return (Words)vec_ld(0, (Doubles*)memory); }
 UNWARP_DEVICE void set_words(void* memory, Words words) {
   vec_st((Doubles)words, 0, (Doubles*)memory);
@@ -38,7 +45,7 @@ UNWARP_DEVICE void store_part(const char* masks, char* memory, Words values, int
 UNWARP_DEVICE_CALL void store_ragged(const char* masks, char* memory, Words values, int first,
                                      int end) {
   if (!vector_skew(memory)) return store_part(masks, memory, values, first, end);
-  /* Each word holds one float of two of the vector's. So the upper ones go first, one word on. */
+  /* The even floats go to the upper halves of words, and the odd ones to the next lower halves. */
   const Words halves = (Words)vec_svbcast(0xffffffffL), swapped = straddling(values, values);
   const int from = max_int(first, 0), until = min_int(end, UNWARP_VECTOR_BYTES);
   store_part(masks, memory - 4, blend(halves, words_at(memory - 4), swapped), (from + 4) & -8,

@@ -11,16 +11,20 @@
 #ifndef UNWARP_SCRATCHPAD_DEVICE_H
 #define UNWARP_SCRATCHPAD_DEVICE_H
 
-/* clang-format off: each uses those before it. */
-#include "addresses.h"
-#include "caches.h"
-#include "partials.h"
+/* Each uses those before it. */
+/* clang-format off */
 #include "scalars.h"
-#include "slices.h"
-#include "spans.h"
-#include "streams.h"
 #include "teams.h"
+#include "spans.h"
+#include "slices.h"
+#include "streams.h"
+#include "caches.h"
 #include "warps.h"
+#include "partials.h"
+#include "addresses.h"
+#include <unwarp/cuda/integer.hpp>
+#include "rounding.h"
+#include "maths.h"
 /* clang-format on */
 
 /* The host reports it once the kernel has ended. */

@@ -95,6 +95,12 @@ class Launch {
     std::memcpy(&value, arguments_[number].data(), sizeof value);
     return value;
   }
+  void* address(size_t buffer) const {
+    void* pointer;
+    std::memcpy(&pointer, &arguments_[buffers_[buffer].argument][buffers_[buffer].offset],
+                sizeof pointer);
+    return pointer;
+  }
   Extent extent(size_t buffer) const;
   Failure* failures();
   // Room in device memory for each cluster's partial results.

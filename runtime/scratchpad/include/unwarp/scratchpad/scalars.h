@@ -39,8 +39,10 @@ UNWARP_INTEGER(unsigned, unsigned, unsigned, false)
 UNWARP_INTEGER(long, long long, unsigned long long, true)
 UNWARP_INTEGER(ulong, unsigned long long, unsigned long long, false)
 
-UNWARP_DEVICE int abs_int(int value) { return value < 0 ? 0u - value : value; }
-UNWARP_DEVICE long long abs_long(long long value) { return value < 0 ? 0ull - value : value; }
+UNWARP_DEVICE int abs_int(int value) { return value < 0 ? (int)(0u - value) : value; }
+UNWARP_DEVICE long long abs_long(long long value) {
+  return value < 0 ? (long long)(0ull - value) : value;
+}
 
 #define UNWARP_SAME_BITS(name, Source, Target) \
   UNWARP_DEVICE Target name(Source value) {    \

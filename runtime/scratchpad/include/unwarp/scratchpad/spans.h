@@ -76,6 +76,12 @@ UNWARP_DEVICE long long signed_index(unsigned index) {
   return (long long)(index + (1u << 20)) - (1 << 20);
 }
 
+/* A signed value for the strip's first thread, on its way to a comparison with a wider one. */
+UNWARP_DEVICE long long widened(int value) {
+  if (value > 0x7fffffff - (1 << 16)) UNWARP_STOP("an index overflows within a tile");
+  return value;
+}
+
 /* The next run of marked threads at or after `start`. Empty if there is none. */
 UNWARP_DEVICE Span marked_run(const bool* marks, int start, int count) {
   while (start < count && !marks[start]) ++start;

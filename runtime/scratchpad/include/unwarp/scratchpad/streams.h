@@ -20,7 +20,7 @@ typedef struct Stream {
   Line* lines;
   char* tiles; /* the first line's origin */
   int line_count, line_bytes;
-  int lead, trail; /* how much more to fetch on each side, for a neighbouring row's later use */
+  int halo; /* how much more to fetch on each side, for a neighbouring row's later use */
   bool for_vectors;
   UNWARP_GLOBAL char *begin, *end; /* of the allocation */
   unsigned turn;
@@ -33,27 +33,14 @@ UNWARP_DEVICE Stream stream_of(Engine* engine, Line* lines, int line_count, void
                                UNWARP_GLOBAL char* pointer, Extent extent) {
   const Line unused = {0, {0, 0}, {0, 0}, 0, 0};
   for (int line = 0; line < line_count; ++line) lines[line] = unused;
-  const Stream stream = {engine,
-                         lines,
-                         (char*)tiles + front_bytes,
-                         line_count,
-                         line_bytes,
-                         0,
-                         0,
-                         for_vectors,
-                         pointer - extent.before,
-                         pointer + extent.after,
-                         1,
-                         0,
-                         0,
-                         0,
-                         0};
+  Stream stream = {0};
+  stream.engine = engine, stream.lines = lines, stream.tiles = (char*)tiles + front_bytes;
+  stream.line_count = line_count, stream.line_bytes = line_bytes, stream.for_vectors = for_vectors;
+  stream.begin = pointer - extent.before, stream.end = pointer + extent.after, stream.turn = 1;
   return stream;
 }
 
-UNWARP_DEVICE void keep_halo(Stream* stream, int lead, int trail) {
-  stream->lead = lead, stream->trail = trail;
-}
+UNWARP_DEVICE void keep_halo(Stream* stream, int bytes) { stream->halo = bytes; }
 
 UNWARP_DEVICE char* tile_in(const Stream* stream, const Line* line) {
   char* tile = stream->tiles + (line - stream->lines) * stream->line_bytes;
@@ -121,9 +108,7 @@ UNWARP_DEVICE char* fetch_bytes(Stream* stream, UNWARP_GLOBAL char* origin, Span
   if (!stream->latest) stream->latest = origin;
   Line* line = line_holding(stream, origin, bytes);
   if (!line) {
-    const Span halo =
-        span_of(max_int(bytes.first - stream->lead, -stream->lead),
-                min_int(bytes.end + stream->trail, stream->line_bytes - stream->lead));
+    const Span halo = span_of(bytes.first - stream->halo, bytes.end + stream->halo);
     line = spare_line(stream);
     start_filling(stream, line, origin, hull(bytes, within_allocation(stream, origin, halo)));
   }

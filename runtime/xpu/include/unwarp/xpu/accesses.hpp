@@ -72,6 +72,10 @@ UNWARP_DEVICE void store_any(_global_ptr_ T* address, typename Exactly<T>::Type 
     store(address, value);
 }
 
+UNWARP_DEVICE Slice open_slice(_shared_ptr_ char* memory, const Grid* grid) {
+  return slice_at(memory + grid->slice_start + core_id() * grid->slice_bytes, grid);
+}
+
 // Caches.
 
 template <class Lines, int Count>
