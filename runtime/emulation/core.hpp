@@ -57,7 +57,7 @@ class Core {
   virtual void resume() {}
 
   Launch& launch() const { return team_->launch(); }
-  Range stack() const { return {address_of(stack_[0]), runtime::fiber_stack_bytes}; }
+  Range stack() const { return {address_of(stack_[0]), runtime::fiber_stack_bytes - headroom}; }
 
   // Lets other cores run until `is_ready()`. False if all of the team wait, and none can go on.
   template <class Ready>
@@ -106,6 +106,8 @@ class Core {
  private:
   friend class Team;
   static constexpr unsigned paces_per_turn = 1024, repeats_per_turn = 16;
+  // Unused, above the stack, so that an index past local memory reaches no other memory.
+  static constexpr size_t headroom = 64 << 10;
 
   void prepare(Team& team, void (*entry)());
   bool is_error(const Rule& rule) const;

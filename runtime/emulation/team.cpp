@@ -9,7 +9,7 @@ namespace unwarp::emulation {
 namespace {
 
 // A spin may be waiting for a team on another OS thread, so only time can show that it is in vain.
-constexpr std::chrono::seconds patience{10};
+constexpr std::chrono::seconds patience{10}, eagerness{1};
 constexpr uint64_t turns_between_clock_reads = 1024;
 
 }  // namespace
@@ -64,6 +64,7 @@ bool Team::is_spinning_in_vain() {
   std::this_thread::yield();
   const auto now = std::chrono::steady_clock::now();
   if (idle_turns_ == turns_between_clock_reads) idle_since_ = now;
+  if (now - idle_since_ > eagerness) std::this_thread::sleep_for(std::chrono::milliseconds(10));
   return now - idle_since_ > patience;
 }
 
