@@ -59,6 +59,37 @@ struct Entry {
   std::string key, value;
 };
 
+void merge(std::vector<DeviceCounter>& totals, const DeviceCounter& counter) {
+  for (DeviceCounter& total : totals) {
+    if (std::strcmp(total.key, counter.key) != 0) continue;
+    total.value =
+        counter.is_peak ? std::max(total.value, counter.value) : total.value + counter.value;
+    return;
+  }
+  totals.push_back(counter);
+}
+
+// The modelled time and its largest part. Nothing for a device that has no model.
+std::vector<Entry> time_entries(const std::vector<DeviceCounter>& counters) {
+  const DeviceCounter* largest = nullptr;
+  double seconds = 0;
+  for (const DeviceCounter& counter : counters) {
+    if (!counter.resource) continue;
+    seconds += counter.value;
+    if (!largest || counter.value > largest->value) largest = &counter;
+  }
+  if (!largest) return {};
+  return {{"modelled_seconds", text("%.9g", seconds)},
+          {"bound_by", text("\"%s\"", largest->resource)}};
+}
+
+std::vector<Entry> total_entries(const Ledger& ledger) {
+  std::vector<DeviceCounter> totals;
+  for (const Kernel& kernel : ledger.kernels)
+    for (const DeviceCounter& counter : kernel.others) merge(totals, counter);
+  return time_entries(totals);
+}
+
 std::vector<Entry> entries_of(const Kernel& kernel) {
   const Counts& counts = kernel.counts;
   std::vector<Entry> entries = {{"launches", std::to_string(kernel.launches)}};
@@ -68,7 +99,8 @@ std::vector<Entry> entries_of(const Kernel& kernel) {
   entries.push_back(
       {"mean_copy_bytes", std::to_string((counts.bytes_in + counts.bytes_out) / copies)});
   for (const DeviceCounter& other : kernel.others)
-    entries.push_back({other.key, text("%.15g", other.value)});
+    entries.push_back({other.key, text(other.resource ? "%.9g" : "%.15g", other.value)});
+  for (const Entry& entry : time_entries(kernel.others)) entries.push_back(entry);
   return entries;
 }
 
@@ -80,28 +112,38 @@ std::string quoted(const std::string& name) {
   return result + '"';
 }
 
+void write_members(const std::vector<Entry>& entries, FILE* file) {
+  for (const Entry& entry : entries)
+    std::fprintf(file, R"(, "%s": %s)", entry.key.c_str(), entry.value.c_str());
+}
+
 void write_json(const Ledger& ledger, FILE* file) {
-  std::fprintf(file, R"({"version": 1, "device": "%s", "kernels": [)", ledger.device);
+  std::fprintf(file, R"({"version": 1, "device": "%s")", ledger.device);
+  write_members(total_entries(ledger), file);
+  std::fputs(R"(, "kernels": [)", file);
   for (const Kernel& kernel : ledger.kernels) {
     const char* separator = &kernel == ledger.kernels.data() ? "" : ",";
     std::fprintf(file, "%s\n  {\"name\": %s", separator, quoted(kernel.name).c_str());
-    for (const Entry& entry : entries_of(kernel))
-      std::fprintf(file, R"(, "%s": %s)", entry.key.c_str(), entry.value.c_str());
+    write_members(entries_of(kernel), file);
     std::fputc('}', file);
   }
   std::fputs("\n]}\n", file);
 }
 
+void print_rows(const std::string& heading, std::vector<Entry> entries) {
+  std::fprintf(stderr, "%s\n", heading.c_str());
+  for (auto& [key, value] : entries) {
+    std::replace(key.begin(), key.end(), '_', ' ');
+    value.erase(std::remove(value.begin(), value.end(), '"'), value.end());
+    std::fprintf(stderr, "  %-32s %16s\n", key.c_str(), value.c_str());
+  }
+}
+
 void print_table(const Ledger& ledger) {
   std::fflush(stdout);
   std::fprintf(stderr, "Counters of an emulated %s, not measurements of a device\n", ledger.device);
-  for (const Kernel& kernel : ledger.kernels) {
-    std::fprintf(stderr, "%s\n", kernel.name.c_str());
-    for (Entry& entry : entries_of(kernel)) {
-      std::replace(entry.key.begin(), entry.key.end(), '_', ' ');
-      std::fprintf(stderr, "  %-26s %16s\n", entry.key.c_str(), entry.value.c_str());
-    }
-  }
+  for (const Kernel& kernel : ledger.kernels) print_rows(kernel.name, entries_of(kernel));
+  if (const auto totals = total_entries(ledger); !totals.empty()) print_rows("All kernels", totals);
 }
 
 void write_counters() {
@@ -112,16 +154,6 @@ void write_counters() {
   if (file) write_json(ledger, file);
   if (!file || std::fclose(file) != 0)
     runtime::fatal("cannot write the counters to '%s' (%s)", destination(), std::strerror(errno));
-}
-
-void merge(std::vector<DeviceCounter>& totals, const DeviceCounter& counter) {
-  for (DeviceCounter& total : totals) {
-    if (std::strcmp(total.key, counter.key) != 0) continue;
-    total.value =
-        counter.is_peak ? std::max(total.value, counter.value) : total.value + counter.value;
-    return;
-  }
-  totals.push_back(counter);
 }
 
 }  // namespace

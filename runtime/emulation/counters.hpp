@@ -13,6 +13,9 @@ struct Counts {
   uint64_t scalar_loads = 0, scalar_stores = 0;
   uint64_t scalar_float_operations = 0, scalar_integer_operations = 0;
   uint64_t peak_local_bytes = 0, peak_shared_bytes = 0;
+  // As in BlockCost. They are for a device's time model, and are neither merged nor written.
+  uint64_t divisions = 0, math_calls = 0;
+  uint64_t packed_floats = 0, packed_doubles = 0, packed_integers = 0;
 
   // Adds the sums, and keeps the greater peaks.
   void merge(const Counts& other);
@@ -23,6 +26,7 @@ struct DeviceCounter {
   const char* key;
   double value;
   bool is_peak = false;
+  const char* resource = nullptr;  // If the value is the modelled seconds that went on it.
 };
 
 bool are_counters_wanted();

@@ -160,8 +160,14 @@ void __sanitizer_cov_trace_pc() {
   Core* core = current_core;
   if (!core || !core->costs) return;
   const BlockCost cost = core->costs->at(UNWARP_CALLER);
-  core->counts.scalar_float_operations += cost.float_operations;
-  core->counts.scalar_integer_operations += cost.integer_operations;
+  Counts& counts = core->counts;
+  counts.scalar_float_operations += cost.float_operations;
+  counts.scalar_integer_operations += cost.integer_operations;
+  counts.divisions += cost.divisions;
+  counts.math_calls += cost.math_calls;
+  counts.packed_floats += cost.packed_floats;
+  counts.packed_doubles += cost.packed_doubles;
+  counts.packed_integers += cost.packed_integers;
 }
 
 int unwarp_watch(void* start, size_t bytes, const char* name, int is_for_group) {

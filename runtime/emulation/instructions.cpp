@@ -47,6 +47,19 @@ bool is_integer(const Instruction& instruction) {
                   " udiv and ands orr eor bic mvn lsl lsr asr ror ubfx sbfx ubfiz sbfiz cmp cmn ");
 }
 
+bool is_division(const Instruction& instruction) {
+  return is_among(instruction.name, " sdiv udiv fdiv fsqrt ");
+}
+
+uint16_t* packed_counter(const Instruction& instruction, BlockCost& block) {
+  if (!starts_with(instruction.operands, "v")) return nullptr;
+  if (is_among(instruction.name, " fadd fsub fmul fdiv "))
+    return has(instruction.operands, ".2d") ? &block.packed_doubles : &block.packed_floats;
+  return is_among(instruction.name, " add sub mul and orr eor bic shl ushr sshr ushl sshl ")
+             ? &block.packed_integers
+             : nullptr;
+}
+
 #else
 
 bool ends_block(const Instruction& instruction) {
@@ -72,10 +85,49 @@ bool is_integer(const Instruction& instruction) {
   const size_t comma = operands.rfind(',');
   const Text source = operands.substr(0, comma), target = operands.substr(comma + 1);
   if (target == "%rsp" || (name == "xor" && source == target)) return false;
-  return name != "lea" || !(has(source, "(%rsp)") || has(source, "(%rip)"));
+  const bool is_in_frame = has(source, "(%rsp)") || (target == "%rdi" && has(source, "(%rbp)"));
+  return name != "lea" || !(is_in_frame || has(source, "(%rip)"));
+}
+
+bool is_division(const Instruction& instruction) {
+  return has(instruction.name, "div") || has(instruction.name, "sqrt");
+}
+
+uint16_t* packed_counter(const Instruction& instruction, BlockCost& block) {
+  const Text name = instruction.name, operands = instruction.operands;
+  if (is_among(name, " addps subps mulps divps ")) return &block.packed_floats;
+  if (is_among(name, " addpd subpd mulpd divpd ")) return &block.packed_doubles;
+  constexpr Text names =
+      " paddq paddd psubq psubd pand pandn por pxor psllq pslld psrlq psrld psrad ";
+  const size_t comma = operands.rfind(',');
+  const bool clears = name == "pxor" && operands.substr(0, comma) == operands.substr(comma + 1);
+  return is_among(name, names) && !clears ? &block.packed_integers : nullptr;
 }
 
 #endif
+
+// `functions` has the C library's names for `double`.
+bool calls_one_of(const Instruction& instruction, Text functions) {
+  const size_t start = instruction.operands.find('<'), end = instruction.operands.find("@plt>");
+  if (start == Text::npos || end == Text::npos) return false;
+  const Text name = instruction.operands.substr(start + 1, end - start - 1);
+  return is_among(name, functions) ||
+         (name.back() == 'f' && is_among(name.substr(0, name.size() - 1), functions));
+}
+
+void add(const Instruction& instruction, BlockCost& block) {
+  constexpr Text single_steps = " fma fmin fmax floor ceil trunc round rint nearbyint ";
+  constexpr Text long_ones =
+      " exp exp2 exp10 expm1 log log2 log10 log1p pow cbrt hypot sin cos tan sincos asin acos atan"
+      " atan2 sinh cosh tanh asinh acosh atanh erf erfc lgamma tgamma fmod remainder ";
+  const bool on_floats = is_float(instruction), on_integers = is_integer(instruction);
+  const bool is_long_call = calls_one_of(instruction, long_ones);
+  block.float_operations += on_floats || is_long_call || calls_one_of(instruction, single_steps);
+  block.integer_operations += on_integers;
+  block.divisions += (on_floats || on_integers) && is_division(instruction);
+  block.math_calls += is_long_call;
+  if (uint16_t* counter = packed_counter(instruction, block)) ++*counter;
+}
 
 // From a line such as "  1139:\taddss  %xmm1,%xmm0".
 std::optional<Instruction> parse(Text line) {
@@ -120,8 +172,7 @@ bool BlockCosts::disassemble(uintptr_t code) {
     follows_hook = is_counted && has(instruction->operands, "<__sanitizer_cov_trace_pc");
     has_blocks |= follows_hook;
     if (!block) return;
-    block->float_operations += is_float(*instruction);
-    block->integer_operations += is_integer(*instruction);
+    add(*instruction, *block);
     if (ends_block(*instruction)) block = nullptr;
   };
   for_each_output_line({"objdump", "-d", "--no-show-raw-insn", module->path}, take);

@@ -1,4 +1,4 @@
-// How much scalar arithmetic each basic block of device code holds, read from its machine code.
+// How much arithmetic each basic block of device code holds, read from its machine code.
 #ifndef UNWARP_EMULATION_INSTRUCTIONS_HPP
 #define UNWARP_EMULATION_INSTRUCTIONS_HPP
 
@@ -10,6 +10,9 @@ namespace unwarp::emulation {
 
 struct BlockCost {
   uint16_t float_operations = 0, integer_operations = 0;
+  uint16_t divisions = 0, math_calls = 0;  // Among the above. A square root is a division.
+  // Instructions on 16 bytes, into which the compiler splits an operator on a wider vector.
+  uint16_t packed_floats = 0, packed_doubles = 0, packed_integers = 0;
 };
 
 class BlockCosts {

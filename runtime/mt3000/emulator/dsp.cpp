@@ -99,6 +99,7 @@ void Dsp::check_return() {
     if (group_->locks[lock].holders >> id & 1)
       fail(rules::bad_unlock, {text("the kernel returned while it held lock %u", lock)});
 
+  count_operators();
   // Vectors make this machine's frames much larger than the scalar stack of the device.
   const bool has_used_vectors = counts.vector_operations || counts.vector_loads ||
                                 counts.vector_stores || tally.vector_moves || tally.peak_am_bytes;
@@ -171,14 +172,29 @@ unsigned Dsp::in_range(const char* what, long id, unsigned count) {
   return id;
 }
 
+// Operators on vectors reach the counters as this machine's instructions, several for each.
+void Dsp::count_operators() {
+  constexpr size_t pieces = vector_bytes / 16;
+  const auto take_whole = [&](uint64_t& instructions, size_t float_lanes) {
+    counts.vector_operations += instructions / pieces;
+    counts.vector_lanes += instructions / pieces * float_lanes;
+    instructions %= pieces;
+  };
+  take_whole(counts.packed_floats, vector_bytes / sizeof(float));
+  take_whole(counts.packed_doubles, vector_bytes / sizeof(double));
+  take_whole(counts.packed_integers, 0);
+}
+
 // The two units can work at once, but compiled code mostly waits for latencies, so the costs add.
 Clock& Dsp::clock() {
+  count_operators();
   const Costs& costs = prices();
   const uint64_t sm_accesses =
       counts.scalar_loads + counts.scalar_stores - tally.ddr_accesses - tally.gsm_accesses;
   const double scalar = counts.scalar_integer_operations * costs.integer_cycles +
                         counts.scalar_float_operations * costs.float_cycles +
-                        sm_accesses * costs.sm_cycles;
+                        counts.divisions * costs.division_cycles +
+                        counts.math_calls * costs.math_cycles + sm_accesses * costs.sm_cycles;
   const double vector = counts.vector_operations * costs.vector_cycles +
                         (counts.vector_loads + counts.vector_stores) * costs.am_cycles +
                         tally.vector_moves * costs.vector_move_cycles +

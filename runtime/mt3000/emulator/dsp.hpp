@@ -81,6 +81,7 @@ class Dsp final : public Core {
   [[noreturn]] void reject_address(uintptr_t address);
   void check_scalar(const Access& access, const Place& place);
   void check_written(const Place& place, Range range);
+  void count_operators();
   void note_usage();
   void note_stack_depth();
   void check_return();

@@ -20,13 +20,17 @@ struct Hardware {
 
 Hardware& hardware() { return runtime::global<Hardware>(); }
 
-constexpr const char* time_keys[] = {
-    "modelled_scalar_seconds",        "modelled_vector_seconds",
-    "modelled_direct_ddr_seconds",    "modelled_direct_gsm_seconds",
-    "modelled_dma_seconds",           "modelled_synchronisation_seconds",
-    "modelled_ddr_bandwidth_seconds", "modelled_gsm_bandwidth_seconds",
-    "modelled_launch_seconds"};
-static_assert(std::size(time_keys) == static_cast<size_t>(Resource::count));
+struct TimePart {
+  Resource resource;
+  const char *name, *key;
+};
+
+#define UNWARP_PART(name) {Resource::name, #name, "modelled_" #name "_seconds"}
+constexpr TimePart time_parts[] = {
+    UNWARP_PART(scalar),        UNWARP_PART(vector),        UNWARP_PART(direct_ddr),
+    UNWARP_PART(direct_gsm),    UNWARP_PART(dma),           UNWARP_PART(synchronisation),
+    UNWARP_PART(ddr_bandwidth), UNWARP_PART(gsm_bandwidth), UNWARP_PART(launch)};
+static_assert(std::size(time_parts) == static_cast<size_t>(Resource::count));
 
 constexpr double nanosecond = 1e-9;
 
@@ -106,9 +110,9 @@ void Group::count() {
   Tally tally;
   Clock clock;
   for (Dsp* core : cores) {
+    clock.join(core->clock());
     counts.merge(core->counts);
     tally.merge(core->tally);
-    clock.join(core->clock());
   }
   counts.peak_shared_bytes = gsm.range.bytes;
   clock = drain(clock);
@@ -130,9 +134,8 @@ void Group::count() {
   add("vector_math_calls", tally.vector_math_calls);
   add("barriers", tally.barriers);
   add("locks", tally.locks);
-  add("modelled_seconds", clock.now() * nanosecond);
-  for (size_t resource = 0; resource < std::size(time_keys); ++resource)
-    add(time_keys[resource], clock.spent_on(static_cast<Resource>(resource)) * nanosecond);
+  for (const TimePart& part : time_parts)
+    others.push_back({part.key, clock.spent_on(part.resource) * nanosecond, false, part.name});
   record_launch(order.description.name.c_str(), counts, others);
 }
 
