@@ -51,6 +51,8 @@ def test_every_rule_is_tripped_and_documented() -> None:
     rules = (ROOT / "runtime/mt3000/emulator/rules.hpp").read_text()
     codes = set(re.findall(r'UNWARP_RULE\(\w+, "([\w-]+)"', rules))
     assert codes - {code for *_, code in WRONG} == {"gsm-exceeded", "bad-costs"}  # Tested apart.
+    manual = (ROOT / "docs/mt3000-emulator.md").read_text()
+    assert {code for code in codes if f"`{code}`" not in manual} == set()
 
 
 @pytest.mark.parametrize("name", [*RIGHT_KERNELS, *RIGHT_HOSTS])
@@ -84,3 +86,25 @@ def test_strict_launch_that_does_not_fit_exits_with_3(case: Run) -> None:
 def test_tolerant_launch_still_finds_a_copy_that_destroys_data(case: Run) -> None:
     assert case("all_add_in_ddr", "tolerant").returncode == 0
     assert "error[data-race]" in case("tiles_overlap", "tolerant").stderr
+
+
+LIBRARY = """
+#include "hthread_device.h"
+#include "hthread_host.h"
+static __global__ void same(void) { if (get_thread_id() == 0) hthread_printf(NAME); }
+UNWARP_EXPORT(same);
+void launch_own(int group) {
+  hthread_group_exec(group, "same", 0, 0, 0);
+  hthread_group_wait(group);
+}
+"""
+
+
+def test_two_libraries_may_name_their_kernels_alike(case: Run, tmp_path: Path) -> None:
+    folders = [f"-I{ROOT}/runtime/{name}" for name in ("mt3000/sdk", "emulation/include")]
+    libraries = {name: str(tmp_path / f"{name}.so") for name in ("FIRST", "SECOND")}
+    for name, path in libraries.items():
+        command = ["cc", "-shared", "-fPIC", *folders, f'-DNAME="{name} "', "-xc", "-", "-o", path]
+        subprocess.run(command, input=LIBRARY, text=True, check=True)
+    result = case("two_libraries", **libraries)
+    assert (result.stdout, result.stderr) == ("FIRST SECOND ", "")
