@@ -48,7 +48,8 @@ std::vector<SourceLine> lines_at(Site site) {
   for_each_output_line(
       {"addr2line", "-i", "-e", module->path, offset}, [&](std::string_view answer) {
         const size_t colon = answer.rfind(':');
-        if (colon == answer.npos || answer[0] == '?') return;
+        // The C library's own paths are relative, and name no file that the user has.
+        if (colon == answer.npos || answer[0] == '?' || answer[0] == '.') return;
         const unsigned number = std::atoi(std::string(answer.substr(colon + 1)).c_str());
         if (number) lines.push_back({std::string(answer.substr(0, colon)), number});
       });
