@@ -1,5 +1,6 @@
 """Turns Python values into the bytes of a kernel's parameters, refusing any that do not fit."""
 
+import math
 import re
 import struct
 import sys
@@ -10,7 +11,15 @@ import numpy as np
 from _cffi_backend import FFI  # The form of cffi.FFI whose methods are in C.
 from numpy.typing import NDArray
 
-from unwarp.api.dtypes import DType, as_vector, axes_taken, dtype_of, left_out, members_of
+from unwarp.api.dtypes import (
+    DType,
+    as_vector,
+    axes_taken,
+    dtype_of,
+    left_out,
+    members_of,
+    short_float,
+)
 from unwarp.ir.interface import KernelParameter
 from unwarp.ir.types import (
     BOOL,
@@ -79,7 +88,7 @@ def _converter(type_: Type) -> Converter:
         case Array():
             return _fixed_array(type_)
     assert isinstance(type_, Record)
-    return _record(type_)
+    return _record(type_) if short_float(type_) is None else _short_real(type_)
 
 
 def _wrong_type(wanted: str, value: object) -> RefusalError:
@@ -123,6 +132,26 @@ def _real(number: Number) -> Converter:
             raise RefusalError(ValueError, f"cannot hold {value}, which is too large") from None
 
     return convert
+
+
+def _short_real(record: Record) -> Converter:
+    def convert(value: Any, _arrays: Arrays) -> bytes:  # noqa: ANN401
+        real = _scalar(value)
+        if not isinstance(real, (float, int)):
+            raise _wrong_type("a real number", value)
+        try:
+            return struct.pack("=e", real) if record.name == "Half" else _as_bfloat16(real)
+        except OverflowError:
+            raise RefusalError(ValueError, f"cannot hold {value}, which is too large") from None
+
+    return convert
+
+
+def _as_bfloat16(real: float) -> bytes:
+    if math.isfinite(real):
+        step = 2.0 ** max(math.frexp(real)[1] - 8, -133)
+        real = math.copysign(round(real / step) * step, real)
+    return struct.pack(">f", real)[:2][:: 1 if sys.byteorder == "big" else -1]
 
 
 def _only_null(value: object, _arrays: Arrays) -> bytes:

@@ -34,7 +34,7 @@ def load(
     fmad: bool = True,
     strict: bool = False,
 ) -> Module:
-    """Ports and builds CUDA sources, through the cache, and loads their kernels.
+    """Ports and builds CUDA or XPU sources, through the cache, and loads their kernels.
 
     `sources` and `include_dirs` are each a path or a list of paths. `defines` maps macros to their
     values, where None is as in `-DNAME`. With `fmad=False`, kernels round `a * b` before adding to

@@ -7,7 +7,7 @@ import numpy as np
 
 from unwarp.api.contents import Contents
 from unwarp.api.deduction import InstanceRequest, deduce
-from unwarp.api.dtypes import dtype_of
+from unwarp.api.dtypes import dtype_of, short_float
 from unwarp.api.launcher import Launcher
 from unwarp.ir.interface import KernelParameter, KernelTemplate, Signature
 from unwarp.ir.types import BOOL, DOUBLE, INT, VOID, Array, Number, Pointer, Record
@@ -149,7 +149,7 @@ def _fit(parameter: KernelParameter, value: object) -> _Fit:
     match parameter.type:
         case Pointer(target) if isinstance(value, np.ndarray):
             is_regrouped = isinstance(target, Array | Record) and value.dtype.names is None
-            if target == VOID or is_regrouped:
+            if target == VOID or (is_regrouped and short_float(target) is None):
                 return _Fit.CONVERTED
             return _Fit.NEAR if parameter.points_to_const and value.flags.writeable else _Fit.EXACT
         case Number() as number if isinstance(value, np.ndarray | np.generic):
