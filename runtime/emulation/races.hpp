@@ -68,6 +68,19 @@ class History {
   // Records nothing, since a plain read beside atomics is how a compare-and-swap loop begins.
   std::optional<Conflict> update(Range offsets, unsigned core, const Ordering& ordering) const;
 
+  // A quick `read` or `write`, for bytes with one history and no conflict. Else it does nothing.
+  bool try_record(Range offsets, bool is_write, unsigned core, const Ordering& ordering) {
+    Cell* const cells = cells_.get() + offsets.start;
+    for (size_t byte = 1; byte < offsets.bytes; ++byte)
+      if (std::memcmp(cells + byte, cells, sizeof(Cell)) != 0) return false;
+    Cell cell = *cells;
+    if (!ordering.precedes(cell.write, core)) return false;
+    if (!ordering.precedes(cell.read, core)) return !is_write;
+    (is_write ? cell.write : cell.read) = ordering.stamp_of(core);
+    std::fill_n(cells, offsets.bytes, cell);
+    return true;
+  }
+
   Stamp last_write(size_t offset) const { return cells_.get()[offset].write; }
 
  private:

@@ -9,6 +9,28 @@ namespace unwarp::xpu::emulator {
 using emulation::LocalMarks;
 
 void XpuCore::check(const Access& access) {
+  if (!try_plain_shared(access)) check_fully(access);
+}
+
+// The common case outside LM. Whatever needs a second look is declined, with no harm done.
+inline bool XpuCore::try_plain_shared(const Access& access) {
+  const Range range = access.range;
+  if (access.synchronises || range.start & (access.alignment - 1) || suspect_) return false;
+  SharedMemory& shared = cluster_.shared;
+  const SharedObject* object =
+      shared.block().contains(range.start) ? shared.object_at(range.start) : nullptr;
+  if (!object || object->is_for_group || !object->range.contains(range)) return false;
+  if (!transfers.empty() && transfers.conflicting(range, access.is_write)) return false;
+  const auto [history, offsets] = shared.cells_of(range);
+  if (!history.try_record(offsets, access.is_write, id_, cluster_.ordering)) return false;
+  if (access.is_write) {
+    note_shared_store(range.start, Space::shared);
+    note_progress();
+  }
+  return true;
+}
+
+void XpuCore::check_fully(const Access& access) {
   const Range range = access.range;
   const char* action = access.is_write ? "a store" : "a load";
   const std::optional<Space> space = space_at(range.start);
@@ -99,11 +121,6 @@ void XpuCore::update_shared(Range range) {
   const auto [history, offsets] = cells_of(range);
   if (const auto conflict = history.update(offsets, id_, cluster_.ordering))
     fail_race(range, true, *conflict);
-}
-
-void XpuCore::note_shared_store(uintptr_t address, Space space) {
-  unfenced_ |= fence_for(space);
-  last_shared_store_ = address;
 }
 
 void XpuCore::settle_suspect() {

@@ -37,12 +37,6 @@ bool SharedMemory::find_block(uintptr_t address) {
   return block_.contains(address);
 }
 
-SharedObject* SharedMemory::object_at(uintptr_t address) {
-  for (SharedObject& object : objects_)
-    if (object.range.contains(address)) return &object;
-  return nullptr;
-}
-
 bool SharedMemory::watch(const Watched& watched, unsigned group) {
   SharedObject* object = object_at(watched.range.start);
   if (object && (!object->is_for_group || object->groups >> group & 1)) return false;
@@ -65,7 +59,7 @@ bool SharedMemory::watch(const Watched& watched, unsigned group) {
 
 // An array at file scope may be in use before some function watches it.
 void SharedMemory::poison_unwritten(SharedObject& object) {
-  if (!touched_lines_ || !was_written(cells_of(object.range, nullptr, 0))) poison(object.range);
+  if (!touched_lines_ || !was_written(cells_of(object.range))) poison(object.range);
 }
 
 void SharedMemory::bring_in(unsigned group) {
@@ -84,8 +78,7 @@ void SharedMemory::touch(Range range) {
 }
 
 SharedMemory::Cells SharedMemory::cells_of(Range range, SharedObject* object, unsigned group) {
-  if (!object || !object->is_for_group)
-    return {history_, {range.start - block_.start, range.bytes}};
+  if (!object || !object->is_for_group) return cells_of(range);
   const size_t offset = group * object->range.bytes + (range.start - object->range.start);
   return {object->history, {offset, range.bytes}};
 }

@@ -38,7 +38,11 @@ class SharedMemory {
 
   bool contains(uintptr_t address) { return block_.contains(address) || find_block(address); }
   Range block() const { return block_; }
-  SharedObject* object_at(uintptr_t address);
+  SharedObject* object_at(uintptr_t address) {
+    for (SharedObject& object : objects_)
+      if (object.range.contains(address)) return &object;
+    return nullptr;
+  }
 
   // False if it was known already.
   bool watch(const Watched& object, unsigned group);
@@ -47,6 +51,8 @@ class SharedMemory {
   // Counts bytes that are in no watched object.
   void touch(Range range);
 
+  Cells cells_of(Range range) { return {history_, {range.start - block_.start, range.bytes}}; }
+  // This one serves GSM too.
   Cells cells_of(Range range, SharedObject* object, unsigned group);
   bool was_written(const Cells& cells) const;
 

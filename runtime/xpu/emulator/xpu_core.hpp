@@ -16,6 +16,9 @@ using emulation::Rule;
 using emulation::text;
 using emulation::Transfer;
 
+// The fence that finishes accesses to LM, SM or GSM.
+constexpr int fence_for(Space space) { return space == Space::shared ? fence_shared : fence_local; }
+
 class XpuCore final : public emulation::Core {
  public:
   XpuCore(Cluster& cluster, int id);
@@ -84,13 +87,19 @@ class XpuCore final : public emulation::Core {
   void check_depth(uintptr_t address);
   void expect_alignment(uintptr_t address, size_t alignment, const Rule& rule);
 
-  // accesses.cpp. These take what has been admitted.
+  // accesses.cpp
+  bool try_plain_shared(const Access& access);
+  void check_fully(const Access& access);
+  // These take what has been admitted.
   void check_not_in_flight(Range range, bool is_write);
   void read_shared(Range range);
   // `incoming` is what will be stored, if that is known. True if another core stored just that.
   bool write_shared(Range range, const void* incoming);
   void update_shared(Range range);
-  void note_shared_store(uintptr_t address, Space space);
+  void note_shared_store(uintptr_t address, Space space) {
+    unfenced_ |= fence_for(space);
+    last_shared_store_ = address;
+  }
   void settle_suspect();
   [[noreturn]] void fail_race(Range range, bool is_write, emulation::Conflict conflict);
   SharedMemory::Cells cells_of(Range range);
@@ -117,9 +126,6 @@ class XpuCore final : public emulation::Core {
   std::optional<Link> link_;
   std::optional<Transfer> landed_early_;  // Its buffer's scope has ended, and no fence has come.
 };
-
-// The fence that finishes accesses to LM, SM or GSM.
-constexpr int fence_for(Space space) { return space == Space::shared ? fence_shared : fence_local; }
 
 }  // namespace unwarp::xpu::emulator
 
