@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <mutex>
 
@@ -52,8 +53,6 @@ void prefer_huge_pages([[maybe_unused]] uintptr_t start, [[maybe_unused]] size_t
 #endif
 }
 
-bool is_on_accelerator(Memory memory) { return accelerator && memory == Memory::device; }
-
 void give_back(const Allocation& allocation) {
   if (is_on_accelerator(allocation.memory))
     accelerator->release(allocation.storage);
@@ -65,6 +64,11 @@ void give_back(const Allocation& allocation) {
 
 }  // namespace
 
+bool is_on_accelerator(Memory memory) {
+  return accelerator &&
+         (memory == Memory::device || (memory == Memory::managed && accelerator->is_open_to_host));
+}
+
 void* allocate(size_t bytes, Memory memory, unsigned flags) {
   if (bytes > free_memory()) return nullptr;
   const bool is_ours = !observer && !is_on_accelerator(memory);
@@ -75,6 +79,8 @@ void* allocate(size_t bytes, Memory memory, unsigned flags) {
   if (!storage) return nullptr;
   auto start = reinterpret_cast<uintptr_t>(storage);
   if (is_ours) start = round_up(start + margin_bytes, allocation_alignment);
+  // Programs count on the zeros that a GPU's fresh pages have.
+  if (memory == Memory::managed && is_on_accelerator(memory)) std::memset(storage, 0, bytes);
   prefer_huge_pages(start, bytes);
 
   Table& table = global<Table>();
@@ -131,7 +137,7 @@ std::vector<Allocation> host_visible_allocations() {
   std::lock_guard lock(table.mutex);
   std::vector<Allocation> found;
   for (const auto& [start, allocation] : table.by_start)
-    if (allocation.memory != Memory::device) found.push_back(allocation);
+    if (!is_on_accelerator(allocation.memory)) found.push_back(allocation);
   return found;
 }
 

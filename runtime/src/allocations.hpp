@@ -43,7 +43,9 @@ void release_all();
 
 std::optional<Allocation> allocation_at(const void* address);
 
-// The managed, pinned and registered ones.
+bool is_on_accelerator(Memory memory);
+
+// Those that lie in the host's memory, though kernels may use them.
 std::vector<Allocation> host_visible_allocations();
 
 size_t total_memory();

@@ -1,4 +1,4 @@
-"""Compares the tuned path with fibers on many random kernels, and lists the seeds that differ."""
+"""Compares a target's port with fibers on many random kernels, and lists the seeds that differ."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ GENERATORS = {
 @dataclass(frozen=True)
 class Campaign:
     generate: Callable[[range], str]
-    lanes: str
+    flags: tuple[str, ...]  # For the port.
     folder: Path
 
 
@@ -32,9 +32,8 @@ class RunError(Exception):
     """A program gave no line for each of its kernels."""
 
 
-def run_program(source: Path, mode: str, lanes: str, seeds: range) -> list[str]:
-    flags = "--fmad=false", f"--lanes={lanes}", mode
-    command = [sys.executable, "-m", "unwarp", "run", str(source), *flags]
+def run_program(source: Path, seeds: range, mode: str, *flags: str) -> list[str]:
+    command = [sys.executable, "-m", "unwarp", "run", str(source), "--fmad=false", mode, *flags]
     try:
         result = subprocess.run(command, capture_output=True, text=True, timeout=HANG_SECONDS)
     except subprocess.TimeoutExpired:
@@ -51,8 +50,8 @@ def compare(seeds: range, campaign: Campaign) -> dict[int, str]:
     """What is wrong with each bad seed. Raises RunError if the batch does not run."""
     source = campaign.folder / f"seeds_{seeds[0]}_{seeds[-1]}.cu"
     source.write_text(campaign.generate(seeds))
-    tuned = run_program(source, "--strict", campaign.lanes, seeds)
-    fibers = run_program(source, "--fibers", campaign.lanes, seeds)
+    tuned = run_program(source, seeds, "--strict", *campaign.flags)
+    fibers = run_program(source, seeds, "--fibers")
     return {
         seed: f"tuned: {got}; fibers: {want}"
         for seed, got, want in zip(seeds, tuned, fibers, strict=True)
@@ -81,6 +80,7 @@ def positive(text: str) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kind", choices=GENERATORS, default="control", help="of kernel")
+    parser.add_argument("--target", default="cpu")
     parser.add_argument("--lanes", choices=("native", "plain"), default="native")
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=positive, default=2000, help="how many kernels")
@@ -98,7 +98,8 @@ def main() -> int:
     ]
     bad_count = 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
-        campaign = Campaign(GENERATORS[options.kind], options.lanes, Path(folder))
+        flags = f"--target={options.target}", f"--lanes={options.lanes}"
+        campaign = Campaign(GENERATORS[options.kind], flags, Path(folder))
         for problems in pool.map(lambda batch: find_problems(batch, campaign), batches):
             for seed, problem in problems.items():
                 print(f"seed {seed}: {problem}", flush=True)

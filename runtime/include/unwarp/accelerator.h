@@ -15,6 +15,7 @@ typedef struct unwarp_accelerator {
   void (*release)(void* start);
   /* At least one side is on the device. Zero for success. */
   int (*copy)(void* target, int to_device, const void* source, int from_device, size_t bytes);
+  int is_open_to_host; /* the host can use its memory in place, so managed memory lies there */
 } unwarp_accelerator;
 
 /* From now on, cudaMalloc gives this device's memory. */

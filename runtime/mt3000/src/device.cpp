@@ -57,7 +57,8 @@ int copy(void* target, int, const void* source, int, size_t bytes) {
   return 0;
 }
 
-constexpr unwarp_accelerator accelerator = {name, cores, allocate, release, copy};
+constexpr unwarp_accelerator accelerator = {name,    cores, allocate,
+                                            release, copy,  /*is_open_to_host=*/1};
 
 // Before the program's own constructors, which may allocate.
 __attribute__((constructor(101))) void attach() { unwarp_attach(&accelerator); }

@@ -109,7 +109,7 @@ void Launch::keep_addresses() {
                 sizeof buffer.on_host);
 }
 
-const Mirror* Launch::mirrors() {
+Mirror* Launch::mirrors() {
   std::vector<Region> regions = host_regions();
   for (const Buffer& buffer : buffers_)
     if (buffer.region && !buffer.region->is_on_device) regions.push_back(*buffer.region);

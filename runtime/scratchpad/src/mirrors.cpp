@@ -14,7 +14,7 @@ Region region_of(const Allocation& allocation) {
   const bool is_const =
       allocation.memory == Memory::registered && (allocation.flags & cudaHostRegisterReadOnly);
   return {reinterpret_cast<char*>(allocation.start), allocation.bytes,
-          allocation.memory == Memory::device, is_const};
+          is_on_accelerator(allocation.memory), is_const};
 }
 
 Region region_of(const unwarp_named_variable& variable) {

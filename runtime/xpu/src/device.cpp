@@ -37,7 +37,8 @@ int copy(void* target, int to_device, const void* source, int from_device, size_
   return bytes ? xpu_memcpy(target, source, bytes, kind) : XPU_SUCCESS;
 }
 
-constexpr unwarp_accelerator accelerator = {name, cores, allocate, release, copy};
+constexpr unwarp_accelerator accelerator = {name,    cores, allocate,
+                                            release, copy,  /*is_open_to_host=*/0};
 
 // Before the program's own constructors, which may allocate.
 __attribute__((constructor(101))) void attach() { unwarp_attach(&accelerator); }

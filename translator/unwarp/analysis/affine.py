@@ -59,6 +59,10 @@ class Linear:
         wrap = (INT if size_of(type_) == INT.size else LONG).wrap
         return replace(self, step=wrap(self.step), constant=wrap(self.constant))
 
+    @property
+    def is_constant(self) -> bool:
+        return not self.step and not self.terms
+
     def factor_of(self, atom: Expr) -> int:
         return dict(self.terms).get(atom, 0)
 

@@ -95,7 +95,8 @@ def _print_record(record: Record, out: Writer, names: Names) -> None:
         end = 0
 
         def pad(until: int, alignment: int) -> None:
-            if max(-(-end // alignment) * alignment, 1 if until == record.size else 0) < until:
+            least = until == record.size and not names.dialect.is_c  # C++ has no empty struct.
+            if max(-(-end // alignment) * alignment, least) < until:
                 count = until if record.is_union else until - end
                 out.code(f"char {names.declare(object(), 'padding', gives_way=True)}[{count}];")
 

@@ -164,12 +164,13 @@ def _static_symbol(context: Context, declaration: Cursor) -> Symbol:
     declaration = declaration.get_definition() or declaration
     type_ = context.type_of(declaration)
     if "shared" in qualifiers:
+        span = context.texts.span(declaration.location)
         if is_reference(declaration.type):  # `extern __shared__`, after the lexical rewrite.
             assert isinstance(type_, Pointer)
-            return Symbol(name, type_.target, Storage.DYNAMIC_SHARED)
+            return Symbol(name, type_.target, Storage.DYNAMIC_SHARED, span=span)
         if declaration.storage_class == StorageClass.EXTERN:  # A macro hid it from the rewrite.
-            return Symbol(name, type_, Storage.DYNAMIC_SHARED)
-        return Symbol(name, type_, Storage.SHARED, alignment=_SHARED_ALIGNMENT)
+            return Symbol(name, type_, Storage.DYNAMIC_SHARED, span=span)
+        return Symbol(name, type_, Storage.SHARED, alignment=_SHARED_ALIGNMENT, span=span)
     is_on_device = bool(qualifiers & DEVICE_MEMORIES)
     is_local = any(p.kind in libclang.FUNCTION_KINDS for p in libclang.enclosing(declaration))
     if (is_local or not is_on_device) and (table := _table(context, declaration)):

@@ -29,11 +29,20 @@ class Argument:
 
 
 def pass_arguments(
-    arguments: Sequence[Argument], buffers: Sequence[Buffer], device: Device, span: Span
+    arguments: Sequence[Argument],
+    buffers: Sequence[Buffer],
+    device: Device,
+    span: Span,
+    *,
+    translates: bool,
 ) -> tuple[list[Argument], list[Stmt]]:
-    """The kernel's own, and the statements that declare the rest."""
+    """The kernel's own, and the statements that declare the rest. With `translates`, the user's
+    pointers may be the host's."""
     direct = [a for a in arguments if device.takes_records or is_scalar(a.symbol.type)]
     wanted = {argument.symbol for argument in arguments}
+    if translates and not device.takes_records:  # Its runtime takes only its own addresses.
+        hosts = {buffer.parameter for buffer in buffers}
+        direct, buffers = [argument for argument in direct if argument.symbol not in hosts], []
     # The device's runtime may have to see each pointer, to translate it.
     inner = {
         buffer: Argument(library.variable(buffer.name, buffer.place.type).symbol, "address", buffer)

@@ -191,8 +191,12 @@ class _Writer:
         body = _without_unused(body)
         mentioned = set(walk.mentioned_symbols(body))
         wanted = [argument for argument in self._arguments() if argument.symbol in mentioned]
+        buffers, translates = (
+            self._plan.buffers.pointers.buffers,
+            self._statements.values.translates,
+        )
         arguments, unpacking = pass_arguments(
-            wanted, list(self._plan.buffers.pointers.buffers), frame.device, span
+            wanted, list(buffers), frame.device, span, translates=translates
         )
         parameters = tuple(argument.symbol for argument in arguments)
         function = Function(
@@ -221,7 +225,7 @@ class _Writer:
             tables,
             merges,
             *sizes,
-            self._statements.values.translates,
+            translates,
         )
 
     def _arguments(self) -> Iterator[Argument]:

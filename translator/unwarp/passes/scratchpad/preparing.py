@@ -13,15 +13,16 @@ from unwarp.ir.verify import Stage, verify
 from unwarp.passes.delay_stores import delay_stores
 from unwarp.passes.scratchpad.counters import give_loops_counters
 from unwarp.passes.scratchpad.device import Device
+from unwarp.passes.scratchpad.handovers import order_handovers
 from unwarp.passes.scratchpad.unroll import unroll_short_loops
 from unwarp.passes.scratchpad.values import NotOnDeviceError
-from unwarp.passes.scratchpad.variables import pass_variables
+from unwarp.passes.scratchpad.variables import is_shared, pass_variables
 from unwarp.passes.scratchpad.warps import order_warps
 from unwarp.passes.simplify import simplify_kernel
 from unwarp.source.diagnostics import Diagnostic, UnsupportedError
 
+_IN_A_ROW = {"x": Shape.RAMP, "y": Shape.GANG, "z": Shape.GANG}
 _LACKING = {"malloc": "a heap", "free": "a heap", "clock64": "a clock"}
-_SHARED = (Storage.SHARED, Storage.DYNAMIC_SHARED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,20 +48,19 @@ def prepare(kernel: Kernel, device: Device) -> Prepared:
         c.role is Role.FENCE or c.callee == VOLATILE_ACCESS for c in walk.calls(kernel.body)
     )
     width = joinable_width(kernel.body)
-    shared = [s for s in dict.fromkeys(walk.mentioned_symbols(kernel.body)) if s.storage in _SHARED]
+    shared = list(filter(is_shared, dict.fromkeys(walk.mentioned_symbols(kernel.body))))
 
     kernel, variables = pass_variables(kernel)
-    body = unroll_short_loops(give_loops_counters(order_warps(kernel.body)))
+    body = give_loops_counters(order_warps(kernel.body))
+    body = unroll_short_loops(order_handovers(body, find_uniformity(body, _IN_A_ROW, {})))
     if not has_fences:
-        facts = find_uniformity(body, {"x": Shape.RAMP, "y": Shape.GANG, "z": Shape.GANG}, {})
-        body = delay_stores(body, Accesses(body, facts))
+        body = delay_stores(body, Accesses(body, find_uniformity(body, _IN_A_ROW, {})))
     verify(body, Stage.KERNEL)
     static = tuple(symbol for symbol in shared if symbol.storage is Storage.SHARED)
     kernel = replace(kernel, body=body)
     _require_room(kernel, static, device)
-    return Prepared(
-        kernel, variables, static, bool(shared) or walk.has_barrier(body), has_fences, width
-    )
+    is_block = bool(shared) or walk.has_barrier(body)
+    return Prepared(kernel, variables, static, is_block, has_fences, width)
 
 
 def local_bytes(body: Body, kernel: Kernel) -> int:

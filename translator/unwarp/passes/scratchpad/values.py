@@ -47,7 +47,7 @@ from unwarp.passes.scratchpad import library, maths
 from unwarp.passes.scratchpad.device import Machine
 from unwarp.passes.scratchpad.frame import Frame
 from unwarp.passes.scratchpad.library import WORD, suffix
-from unwarp.passes.scratchpad.variables import pointer_to_start
+from unwarp.passes.scratchpad.variables import is_shared, pointer_to_start
 from unwarp.source.diagnostics import Diagnostic, Severity
 from unwarp.source.files import Span
 
@@ -136,7 +136,7 @@ class Values:
         match place:
             case Member(base, member):
                 return Member(self.place(base), member)
-            case Index(Var(symbol), position) if _is_shared(symbol) and isinstance(
+            case Index(Var(symbol), position) if is_shared(symbol) and isinstance(
                 symbol.type, Array
             ):
                 return Index(self._shared(symbol), self.lower(position), place.type)
@@ -144,7 +144,7 @@ class Values:
                 start = self.place(base) if walk.is_part(place) else self.lower(base)
                 return Index(start, self.lower(position), place.type)
         assert isinstance(place, Var), place
-        if _is_shared(place.symbol):
+        if is_shared(place.symbol):
             whole = Pointer(place.type, Space.SHARED)
             start = self._shared(place.symbol)
             return Index(
@@ -196,8 +196,7 @@ class Values:
     def _space_of_root(self, root: Root) -> Space:
         if is_global(root):
             return Space.GLOBAL
-        is_shared = isinstance(root, Symbol) and (_is_shared(root) or root in self.in_slice)
-        return Space.SHARED if is_shared else Space.LOCAL
+        return Space.SHARED if is_shared(root) or root in self.in_slice else Space.LOCAL
 
     def _is_in_register(self, place: Expr) -> bool:
         symbol = place.symbol if isinstance(place, Var) else None
@@ -309,7 +308,3 @@ class Values:
             self.remark("unsure-on-device", cause, remedy, Severity.WARNING)
         self._note_type(call.type)
         return Call(Intrinsic(name, Role.LIBRARY if pointers else Role.PURE), arguments, call.type)
-
-
-def _is_shared(symbol: Symbol) -> bool:
-    return symbol.storage in (Storage.SHARED, Storage.DYNAMIC_SHARED)

@@ -30,6 +30,10 @@ from unwarp.ir.nodes import (
 from unwarp.ir.types import BYTE, Array, Pointer, Space
 
 
+def is_shared(root: object) -> bool:
+    return isinstance(root, Symbol) and root.storage in (Storage.SHARED, Storage.DYNAMIC_SHARED)
+
+
 def pass_variables(kernel: Kernel) -> tuple[Kernel, dict[Symbol, Symbol]]:
     """Also gives each new parameter's variable. The tables come after the others."""
     mentioned = dict.fromkeys(walk.mentioned_symbols(kernel.body))

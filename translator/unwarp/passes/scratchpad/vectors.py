@@ -41,10 +41,10 @@ from unwarp.passes.scratchpad.device import Home, Lanes, Machine
 from unwarp.passes.scratchpad.maths import library_name
 from unwarp.passes.scratchpad.rows import Guard, with_signed_indices
 from unwarp.passes.scratchpad.sites import Survey
+from unwarp.passes.scratchpad.variables import is_shared
 from unwarp.source.files import Span
 
 _MOST_PARTS = 6
-_SHARED = (Storage.SHARED, Storage.DYNAMIC_SHARED)
 
 
 class StaysScalarError(Exception):
@@ -84,10 +84,10 @@ class Vectors:
         self._variables: dict[Symbol, tuple[Var, Guard]] = {}
         self._steps: list[Stmt] = []  # What precedes the statement that is being lowered.
         self._own = own = {*survey.phase.carried, *self._elsewhere, *facts.in_memory}
-        self._is_shared: Callable[[Symbol], bool] = lambda symbol: (
+        self._is_common: Callable[[Symbol], bool] = lambda symbol: (
             symbol not in own and not facts.of(Var(symbol)).is_varying
         )
-        self._affine = Affine(survey.row.definitions, self._is_shared)
+        self._affine = Affine(survey.row.definitions, self._is_common)
 
     def lower(self) -> Body:
         """Raises StaysScalarError."""
@@ -173,10 +173,10 @@ class Vectors:
 
     def _declaration(self, stmt: Declare) -> Stmt:
         symbol, value = stmt.symbol, stmt.value
-        is_shared = self._is_shared(symbol) and not isinstance(symbol.type, Array | Record)
-        if is_shared and (value is None or self._is_uniform(value)):
+        is_common = self._is_common(symbol) and not isinstance(symbol.type, Array | Record)
+        if is_common and (value is None or self._is_uniform(value)):
             return self._scalar_declaration(stmt)
-        if is_shared or not is_float(symbol.type):
+        if is_common or not is_float(symbol.type):
             if value is None or self._affine.of(Var(symbol)) is None:
                 raise self._refusal(f"'{symbol.name}' is not a float, and differs between threads")
             return self._scalar_declaration(
@@ -200,8 +200,8 @@ class Vectors:
                 raise self._refusal(f"only some threads set '{place.symbol.name}'")
             return Assign(own, self._vector(stmt.value), stmt.span)
         symbol = place.symbol if isinstance(place, Var) and isinstance(place.type, Number) else None
-        is_shared = symbol and symbol.storage is Storage.LOCAL and self._is_shared(symbol)
-        if is_shared and self._is_uniform(stmt.value):
+        is_common = symbol and symbol.storage is Storage.LOCAL and self._is_common(symbol)
+        if is_common and self._is_uniform(stmt.value):
             return walk.map_expressions(stmt, self._scalar)
         target, lanes = self._elements_of(place), Lanes(self._guard.span, self._first)
         store = self._machine.store_vector(
@@ -222,7 +222,7 @@ class Vectors:
         if isinstance(place, Var) and place.symbol in self._elements:
             return self._elements[place.symbol]
         root, address = walk.root_symbol(place), self._affine.of_address(place)
-        if root and root.storage in _SHARED and address and address.step == size_of(place.type):
+        if root and is_shared(root) and address and address.step == size_of(place.type):
             start = with_signed_indices(build.address_of(place), self._affine)
             return Elements(Home.SLICE, self._scalar(start), f"{root.name}_lanes")
         raise self._refusal("neighbouring threads do not use neighbouring elements of a tile")

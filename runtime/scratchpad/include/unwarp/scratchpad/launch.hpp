@@ -82,7 +82,7 @@ class Launch {
   bool suits_tuned_version();
   // Gives the kernel the program's own addresses. It has to look each up in `mirrors()`.
   void keep_addresses();
-  const Mirror* mirrors();
+  Mirror* mirrors();
 
   void use_one_cluster() { machine_.clusters = 1; }
   // False, after a diagnostic, if a block does not fit.
