@@ -105,7 +105,8 @@ class Core {
 
  private:
   friend class Team;
-  static constexpr unsigned paces_per_turn = 1024, repeats_per_turn = 16;
+  // A prime, or a loop that takes and releases a lock might hold it at the end of every turn.
+  static constexpr unsigned paces_per_turn = 1021, repeats_per_turn = 16;
   // Unused, above the stack, so that an index past local memory reaches no other memory.
   static constexpr size_t headroom = 64 << 10;
 
