@@ -6,7 +6,7 @@ import pytest
 
 HERE = Path(__file__).parent
 CONFORMANCE = HERE.parent / "conformance" / "xpu"
-PLUGIN = (HERE / "programs" / "library.xpu", HERE / "programs" / "wrapper.cpp")
+PLUGIN = [HERE / "programs" / name for name in ("library.xpu", "neighbour.xpu", "wrapper.cpp")]
 CASES = ("float", "float16", "bfloat16", "widen", "reverse", "groups")
 
 
@@ -28,6 +28,7 @@ def test_plugin_on_the_cpu(unwarp):
     assert result.stdout.splitlines() == [
         *(f"{case}: status 0, 0 wrong" for case in CASES),
         "local 1096, shared 4016, xpu3, long 8",
+        "own code 1111 and 2222",
     ], result.stderr
     # Only the kernels with vectors, or with cores that wait for each other, need fibers.
     assert "'kernels::facts' needs a fiber" in result.stderr
@@ -40,6 +41,6 @@ def test_plugin_agrees_with_its_reference_on_the_emulator(unwarp):
     assert result.returncode == 0, result.stderr
     for case in CASES:
         assert f"{case}: status 0, 0 wrong" in result.stdout
-    assert "local 1096, shared 4016, xpu2, long 4" in result.stdout
-    assert "agrees: 6" in result.stdout + result.stderr
+    assert "local 1096, shared 4016, xpu2, long 4\nown code 1111 and 2222" in result.stdout
+    assert "agrees: 7" in result.stdout + result.stderr
     assert "warning" not in result.stderr

@@ -10,6 +10,7 @@ template <class T>
 __attribute__((global)) void affine(const T* x, T* y, int64_t count);
 __attribute__((global)) void widen(const float16* x, float* y, int rows, int columns);
 __attribute__((global)) void facts(int* out);
+__attribute__((global)) void neighbour(int* out);
 __attribute__((global)) void reverse(int* words);
 }  // namespace kernels
 
@@ -65,6 +66,8 @@ int main() {
 
   status = kernels::facts<<<1, 64, stream>>>(words);
   expect("groups", status, words, 64, [](int core) { return core % 16 * 4 + 96; });
-  const std::vector<int> more = fetched(words + 64, 4);
+  kernels::neighbour<<<1, 1, stream>>>(words + 69);
+  const std::vector<int> more = fetched(words + 64, 6);
   printf("local %d, shared %d, xpu%d, long %d\n", more[0], more[1], more[2], more[3]);
+  printf("own code %d and %d\n", more[4], more[5]);
 }

@@ -26,7 +26,7 @@ class Contents:
         warn_of(image.program.warnings)
         self._program = image.program
         self.interface = image.program.interface()
-        self._library = load_image(image)
+        self._library = load_image(image, options.target)
         self.ffi = self._library.runtime.ffi
         self.variables: dict[str, Any] = dict(self._library.variables)  # The catalog's records.
         self._launchers: dict[str, Launcher] = {}  # By their kernels' keys.
@@ -84,7 +84,7 @@ class Contents:
         for own in self.interface.kernels:
             if _identity(own) == _identity(signature):  # As when defaults were left out.
                 return self.launcher(own)
-        library = load_image(image)
+        library = load_image(image, options.target)
         self._share_variables(request, signature, library)
         warn_of(w for w in image.program.warnings if w not in self._program.warnings)
         return Launcher(signature, library, options)

@@ -15,6 +15,7 @@ from unwarp.build.cache import cache_folder
 from unwarp.build.fingerprints import stamp
 from unwarp.build.flags import BuildSettings
 from unwarp.build.module import MODULE_RECIPE
+from unwarp.build.platforms import PLATFORMS
 from unwarp.build.programs import Program
 from unwarp.build.runtime_loading import LoadedRuntime, load_runtime
 from unwarp.port import Options
@@ -63,13 +64,13 @@ def build_image(options: Options, settings: BuildSettings) -> Image:
             return Image(program, data)
 
 
-def load_image(image: Image) -> Library:
+def load_image(image: Image, target: str) -> Library:
     """Each load has its own code and variables, and lasts as long as the process."""
     _check_thread_count()
     try:
         with DEVICE_LOCK:
             catalog = _catalog(image.program.record["runtimes"][-1])
-            _open_copy(catalog.runtime, image.data)
+            _open_copy(catalog.runtime, image.data, PLATFORMS[target].is_emulated)
             kernels, variables = catalog.kernels.take_new(), catalog.variables.take_new()
     except OSError as error:
         message = f"this Python cannot load the ported kernels: {error}"
@@ -104,13 +105,15 @@ def _catalog(runtime_path: str) -> _Catalog:
     return _Catalog(load_runtime(Path(runtime_path)))
 
 
-def _open_copy(runtime: LoadedRuntime, data: bytes) -> None:
+def _open_copy(runtime: LoadedRuntime, data: bytes, is_emulated: bool) -> None:
     """For a path that it has seen, the loader would give the library that it has."""
     # Code is known to run from the cache's folder, which is not true of every temporary one.
     is_writable = os.access(cache_folder(), os.W_OK)
     with tempfile.TemporaryDirectory(dir=cache_folder() if is_writable else None) as folder:
         copy = Path(folder, f"{uuid.uuid4().hex}.so")
         copy.write_bytes(data)
+        if is_emulated:  # A fault's line is read from the file, which this keeps within reach.
+            copy = Path(f"/proc/{os.getpid()}/fd/{os.open(copy, os.O_RDONLY)}")
         runtime.ffi.dlopen(str(copy), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
 
 

@@ -55,6 +55,6 @@ def request_for(source: Source, inputs: Inputs, options: Options) -> Request:
         own,
         options.compiler,
         options.compiler_flags,
-        platform_dirs=tuple(others),
+        platform_dirs=tuple(folder for folder in others if folder not in source.include_dirs),
         is_xpu=inputs.is_xpu(source),
     )

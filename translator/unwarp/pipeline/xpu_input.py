@@ -1,6 +1,7 @@
 """Checks sources that are in the XPU's dialect, and edits them into C++ for a host compiler."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from unwarp.build.cache import Cache, cache_folder
 from unwarp.build.compilers import find_cxx
+from unwarp.build.runtime_files import runtime_folder
 from unwarp.frontend.xpu.reader import Edits, XpuReader
 from unwarp.frontend.xpu.shadows import without_shadows
 from unwarp.host.editing import Editor
@@ -28,7 +30,9 @@ def prepare_xpu_sources(
     for reader in readers:
         if error := reader.find_error():
             raise error
-    edited = _edited(inputs, (reader.edits() for reader in readers))
+    names = Counter(name for reader in readers for name in reader.device_names())
+    repeated = {name for name, count in names.items() if count > 1}
+    edited = _edited(inputs, (reader.edits(repeated) for reader in readers))
     inputs.amend(SourceFile(file.path, without_shadows(file.data)) for file in edited)
     return [warning for reader in readers for warning in reader.warnings()]
 
@@ -38,10 +42,23 @@ def diagnose_xpu(text: str, generation: int) -> list[Diagnostic]:
     with TemporaryDirectory() as folder:
         source = Source(Path(folder, "kernel.xpu"))
         source.path.write_text(text)
-        options = Options((source,), find_cxx().command, f"xpu{generation}")
-        [reader] = _read([in_xpu_dialect(source, options)], Inputs([source]), options)
-        error = reader.find_error()
-        return [*(error.diagnostics if error else ()), *reader.warnings()]
+        return _diagnose(source, f"xpu{generation}")
+
+
+def diagnose_ported_xpu(path: Path, target: str) -> list[Diagnostic]:
+    """The same for a file that unwarp wrote, as the vendor's compiler would get it.
+
+    The headers that ported kernels share count as the file's own, so they are checked too.
+    """
+    folders = (runtime_folder() / "scratchpad/include", runtime_folder() / "xpu/include")
+    return _diagnose(Source(path, folders, ("-DUNWARP_VENDOR_SDK",)), target)
+
+
+def _diagnose(source: Source, target: str) -> list[Diagnostic]:
+    options = Options((source,), find_cxx().command, target)
+    [reader] = _read([in_xpu_dialect(source, options)], Inputs([source]), options)
+    error = reader.find_error()
+    return [*(error.diagnostics if error else ()), *reader.warnings()]
 
 
 def _read(sources: Sequence[Source], inputs: Inputs, options: Options) -> list[XpuReader]:

@@ -48,7 +48,7 @@ class DeviceCode:
         every = [cursor for cursor in self.declarations if cursor.kind in _FUNCTIONS]
         # Templates are here as they are written, and once more for each instance.
         self.functions = [f for f in every if _is_for_device(f)]
-        self._host_functions = [f for f in every if not _is_for_device(f)]
+        self.host_functions = [f for f in every if not _is_for_device(f)]
         self.kernels = list(filter(is_kernel, self.functions))
 
     @cached_property
@@ -60,7 +60,7 @@ class DeviceCode:
         return (c for inside in self.contents.values() for c in inside if c.kind in kinds)
 
     def is_in_host_function(self, location: SourceLocation) -> bool:
-        return any(_holds(function, location) for function in self._host_functions)
+        return any(_holds(function, location) for function in self.host_functions)
 
     def unused_name(self, name: str) -> str:
         while self.texts.mentions(name.encode()):

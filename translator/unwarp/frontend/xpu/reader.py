@@ -1,6 +1,6 @@
 """Reads one source file as the device's compiler would."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from clang import cindex
@@ -8,7 +8,7 @@ from clang import cindex
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import diagnose, port_error, users_location
 from unwarp.frontend.text import Texts
-from unwarp.frontend.xpu import buffers, spaces, widths
+from unwarp.frontend.xpu import buffers, separation, spaces, widths
 from unwarp.frontend.xpu.assembly import assembly_at, unknown_assembly
 from unwarp.frontend.xpu.capacity import exceeded_memories
 from unwarp.frontend.xpu.code import DeviceCode
@@ -45,8 +45,15 @@ class XpuReader:
             found += widths.double_warning(self._code)
         return list(dict.fromkeys(map(self._as_user_sees, found)))
 
-    def edits(self) -> Edits:
-        """What a host compiler needs in order to see what the device's would. May raise."""
+    def device_names(self) -> set[str]:
+        return separation.defined_names(self._code)
+
+    def edits(self, repeated_names: Collection[str]) -> Edits:
+        """What a host compiler needs in order to see what the device's would. May raise.
+
+        `repeated_names` are the `device_names` of more than one file.
+        """
+        yield from separation.keep_to_file(self._code, repeated_names)
         yield from rename_overloads(self._code)
         yield from buffers.give_each_group_its_own(self._code)
         if self._generation == 2:
