@@ -35,7 +35,7 @@ _FORGETTING = frozenset({"-", "%", *build.COMPARISONS})  # No address comes out 
 
 @dataclass(frozen=True, slots=True)
 class Buffer:
-    """What a pointer that the launch passed points into. It lies `offset` bytes into a parameter."""
+    """What a launch's pointer points into. The pointer lies `offset` bytes into a parameter."""
 
     parameter: Symbol
     offset: int

@@ -101,7 +101,7 @@ class Machine(ABC):
 
     @abstractmethod
     def vector_operation(self, name: str, operands: Sequence[Expr], element: Type) -> Expr | None:
-        """`name` is an operator, "mac" for a * b + c, or a function's name for doubles. At least one
+        """`name` is an operator, "mac" for a * b + c, or a function's name for doubles. Some
         operand is a vector. None if the device has no such operation."""
 
     @abstractmethod

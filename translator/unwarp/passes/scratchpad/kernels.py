@@ -246,7 +246,7 @@ class _Writer:
         yield Argument(frame.mirrors.symbol, "mirrors")
 
     def _tables(self) -> list[Buffer]:
-        """The read-only buffers that many teams read, and that can be read from the cluster's memory."""
+        """The read-only buffers that many teams read, and that may move to the cluster."""
         plan, buffers, origins = self._plan, self._plan.buffers, Origins(self._plan.body)
         cached = [buffer for buffer, cache in plan.caches.items() if not cache.is_written]
         if self._frame.device.has_address_spaces:

@@ -85,7 +85,7 @@ def _require_room(kernel: Kernel, shared: tuple[Symbol, ...], device: Device) ->
             *(Declare(p, None, kernel.span) for p in kernel.parameters),
         ]
         largest = max(declarations, key=lambda found: size_of(found.symbol.type))
-        room = f"{free} of a core's {device.local_bytes} bytes of {device.local_name} are free for that"
+        room = f"{free} of a core's {device.local_bytes} bytes of {device.local_name} are free"
         raise _exceeded("local", largest, needed, f"each thread of '{kernel.name}'", room)
     needed = sum(size_of(symbol.type) for symbol in shared)
     if needed > device.cluster_bytes:

@@ -17,7 +17,7 @@ _SLICE_ALIGNMENT = 64
 
 
 class Prologue:
-    """Making one names the variables. `bracket` comes after the kernel's code, to see what it uses."""
+    """Making one names the variables. `bracket` comes last, to see what the kernel uses."""
 
     def __init__(self, plan: Plan, frame: Frame, machine: Machine, span: Span) -> None:
         self._plan, self._frame, self._machine, self._span = plan, frame, machine, span

@@ -1,6 +1,7 @@
 """Turns a phase into copies around a loop over a strip's threads.
 
-phase { y[i] = 2 * x[i]; }   ->   copy in x_tile; for (t...) y_tile[t] = 2 * x_tile[t]; copy out y_tile;
+phase { y[i] = 2 * x[i]; }
+    ->   copy in x_tile; for (t...) y_tile[t] = 2 * x_tile[t]; copy out y_tile;
 """
 
 from collections.abc import Iterator, Mapping

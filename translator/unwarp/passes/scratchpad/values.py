@@ -303,7 +303,8 @@ class Values:
             raise NotOnDeviceError(f"the function '{callee.name}'", self.span)
         name, is_known = self.machine.maths_name(name)
         if not is_known:
-            cause = f"no public source shows that {self.machine.device.name} has what '{callee.name}' needs"
+            device = self.machine.device.name
+            cause = f"no public source shows that {device} has what '{callee.name}' needs"
             remedy = "the emulator takes it from the host; check that the vendor's library has it"
             self.remark("unsure-on-device", cause, remedy, Severity.WARNING)
         self._note_type(call.type)

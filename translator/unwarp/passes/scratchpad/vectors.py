@@ -63,7 +63,7 @@ class Elements:
 
 
 class Vectors:
-    """`elements` has the tiles' stand-ins and the carried variables. Other stand-ins lie elsewhere."""
+    """`elements` has the tiles' stand-ins and the carried variables. Others lie elsewhere."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""Writes a file's kernels in C for the MT-3000, and apart from them the host code that launches them."""
+"""Writes a file's kernels in C for the MT-3000, and their launchers in another file."""
 
 from collections.abc import Sequence
 

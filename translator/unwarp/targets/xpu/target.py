@@ -50,4 +50,5 @@ class XpuTarget(ScratchpadTarget):
 
 
 def _start(name: str, arguments: Sequence[tuple[Argument, str]]) -> str:
-    return f"UNWARP_XPU_LAUNCH(unwarp_device::{name}, launch, {', '.join(value for _, value in arguments)});"
+    values = ", ".join(value for _, value in arguments)
+    return f"UNWARP_XPU_LAUNCH(unwarp_device::{name}, launch, {values});"
