@@ -10,13 +10,13 @@ from unwarp.build.compilers import find_cxx
 from unwarp.build.flags import BuildSettings
 from unwarp.cli.arguments import usage_error
 from unwarp.cli.compile_commands import flags_for, read_database
+from unwarp.cli.folders import SOURCE_SUFFIXES, is_source
 from unwarp.cli.nvcc_flags import CompileFlags, absolute
 from unwarp.port import Options, Source
 from unwarp.source.diagnostics import Diagnostic, Severity
 from unwarp.source.reading import check_readable
 from unwarp.source.rendering import display_path
 
-_SOURCE_SUFFIXES = (".cu", ".xpu", ".cpp", ".cc", ".cxx", ".c")
 # The runtime takes the place of these.
 _VENDOR_LIBRARIES = ("cuda", "cudart", "cudart_static", "cudadevrt", "nvToolsExt", "xpurt")
 
@@ -99,14 +99,14 @@ def _sources_with_recorded_flags(arguments: Namespace) -> dict[Path, CompileFlag
     commands = None
     if arguments.database is not None:
         commands = read_database(absolute(here, arguments.database))
-        paths = paths or [c.source for c in commands if _is_source(c.source)]
+        paths = paths or [c.source for c in commands if is_source(c.source)]
     if not paths:
         raise usage_error("no source files", f"name them: unwarp {arguments.command} kernel.cu")
     distinct: dict[str, Path] = {}
     for path in paths:
-        if not _is_source(path):
+        if not is_source(path):
             remedy = (
-                f"name {', '.join(_SOURCE_SUFFIXES)} files; pass libraries with -l and -L, "
+                f"name {', '.join(SOURCE_SUFFIXES)} files; pass libraries with -l and -L, "
                 "and a program's own arguments after '--'"
             )
             raise usage_error(f"'{display_path(path)}' is not a source file", remedy)
@@ -131,8 +131,3 @@ def _ignored_flags_warning(flags: list[str]) -> tuple[Diagnostic, ...]:
     message = f"these flags have no effect without a GPU: {' '.join(flags)}"
     warning = Diagnostic("ignored-flag", message, "leave them out", severity=Severity.WARNING)
     return (warning,) if flags else ()
-
-
-def _is_source(path: Path) -> bool:
-    # Windows users may write .CU. Other capitals are left out: to a compiler, .C means C++.
-    return path.suffix in _SOURCE_SUFFIXES or path.suffix.lower() == ".cu"
