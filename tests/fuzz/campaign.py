@@ -11,11 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import arithmetic_generator
 import generator
 import indexing_generator
 
 HANG_SECONDS = 900
 GENERATORS = {
+    "arithmetic": arithmetic_generator.generate_program,
     "control": generator.generate_program,
     "indexing": indexing_generator.generate_program,
 }

@@ -79,7 +79,7 @@ const unwarp_accelerator& device() { return accelerator; }
 
 // The costs are the emulator's model's, in cycles.
 const scratchpad::Machine& machine() {
-  static const scratchpad::Machine known = {1, cores_in_cluster, 6 << 20, 5 << 20, 600, 16, 42};
+  static const scratchpad::Machine known = {1, cores_in_cluster, 6 << 20, 5 << 20, 660, 8.3, 34};
   return known;
 }
 

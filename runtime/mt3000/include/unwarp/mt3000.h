@@ -28,6 +28,7 @@
 #include "mt3000/copies.h"
 #include <unwarp/scratchpad/device.h>
 #include "mt3000/vectors.h"
+#include "mt3000/panels.h"
 #include "mt3000/accesses.h"
 /* clang-format on */
 

@@ -14,7 +14,7 @@ from unwarp.passes.scratchpad.sites import Survey
 from unwarp.passes.scratchpad.tiles import Tile
 
 # Of the structs in runtime/scratchpad.
-_STREAM_BYTES, _LINE_BYTES, _CACHE_BYTES, _TAG_BYTES = 96, 32, 80, 16
+_STREAM_BYTES, _LINE_BYTES, _PANEL_BYTES, _CACHE_BYTES, _TAG_BYTES = 96, 32, 176, 80, 16
 _SCATTERED_LINE_BYTES = 64
 _MOST_STREAM_TILES = 12  # A stream's lines are bits of one word.
 MOST_THREADS = 1024  # In a block.
@@ -57,6 +57,7 @@ class Stream:
     tiles: list[Tile]
     room: Room
     for_vectors: bool
+    is_panel: bool = False  # It has one tile, of which 2-D copies fetch many turns' rows at once.
 
     @property
     def line_count(self) -> int:
@@ -64,6 +65,10 @@ class Stream:
         count, first = len(self.tiles), self.tiles[0]
         ahead = (count if count < 3 else -(-count // 3)) if first.loads else 0
         return count + ahead + bool(first.store)
+
+    @property
+    def state_bytes(self) -> int:
+        return _PANEL_BYTES if self.is_panel else _STREAM_BYTES + self.line_count * _LINE_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +90,7 @@ class PhasePlan:
     has_next_turn: Expr | None  # None if it is not worth looking ahead.
     vector_type: Type | None = None
     streams: list[Stream] = field(default_factory=list)
+    block_memory: set[Symbol] = field(default_factory=set)  # What of it its vectors use.
     moved: list[Symbol] = field(default_factory=list)  # From vector memory, for its scalar code.
 
     @property
@@ -93,19 +99,27 @@ class PhasePlan:
         return [tile for tile in self.tiles if tile not in streamed]
 
 
-def choose_streams(plan: PhasePlan, buffers: Buffers, device: Device) -> list[Stream]:
-    if plan.has_next_turn is None or not buffers.are_apart:
+def choose_streams(
+    plan: PhasePlan, buffers: Buffers, device: Device, *, is_block: bool
+) -> list[Stream]:
+    if not buffers.are_apart:
         return []
+    for_vectors, panels = plan.vector_type is not None, []
+    # Elsewhere a strip is as wide as its room, and a stream keeps the rows of a halo.
+    has_short_rows = device.has_2d_copies and (is_block or plan.depth > 0)
     groups: dict[tuple[Buffer, Type, int], list[Tile]] = defaultdict(list)
     for tile in plan.tiles:
         buffer = tile.buffer
         if buffer is None or tile.is_marked:
             continue
         is_alone = buffers.is_plain(buffer) and len(buffers.reaching(buffer)) == len(tile.offsets)
-        if is_alone or buffers.is_read_only(tile.reference.roots):
+        is_read_only = buffers.is_read_only(tile.reference.roots)
+        if is_read_only and has_short_rows:
+            room = room_for([tile], device, for_vectors=for_vectors)
+            panels.append(Stream(buffer, [tile], room, for_vectors, is_panel=True))
+        elif plan.has_next_turn is not None and (is_alone or is_read_only):
             groups[buffer, tile.element, tile.step].append(tile)
-    for_vectors = plan.vector_type is not None
-    return [
+    return panels + [
         Stream(buffer, tiles, room_for(tiles, device, for_vectors=for_vectors), for_vectors)
         for (buffer, _, _), tiles in groups.items()
         if len(tiles) <= _MOST_STREAM_TILES
@@ -148,12 +162,13 @@ class Needs:
     in_vector_memory: set[Symbol]
     rows: int  # of so many strips.
     device: Device
+    block_bytes: int = 0  # Of the vector memory, for a block's arrays.
 
     def local_bytes(self, threads: int) -> int:
         return self._bytes(threads, in_vector_memory=False, of_phases=lambda n: max(n, default=0))
 
     def vector_bytes(self, threads: int) -> int:
-        return self._bytes(threads, in_vector_memory=True, of_phases=sum)
+        return self.block_bytes + self._bytes(threads, in_vector_memory=True, of_phases=sum)
 
     def _bytes(
         self, threads: int, *, in_vector_memory: bool, of_phases: Callable[[list[int]], int]
@@ -164,7 +179,7 @@ class Needs:
         for phase in self.phases:
             for_vectors = phase.vector_type is not None
             if not in_vector_memory:
-                lasting += sum(_STREAM_BYTES + s.line_count * _LINE_BYTES for s in phase.streams)
+                lasting += sum(stream.state_bytes for stream in phase.streams)
             if (has_two and for_vectors) != in_vector_memory:
                 continue
             lasting += sum(s.line_count * s.room.bytes(threads) for s in phase.streams)

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from unwarp.ir import walk
-from unwarp.ir.nodes import Body, Loop
 from unwarp.ir.types import size_of
 from unwarp.passes.scratchpad.budget import PhasePlan
 from unwarp.passes.scratchpad.device import Device
 from unwarp.passes.scratchpad.planning import Plan, is_common_to_rows
+from unwarp.passes.scratchpad.weights import TURNS, operations, weigh
 
-_TURNS = 64  # Of any loop, since its bounds are not known.
 _CYCLES_OF_ACCESS = 20  # One that no tile serves.
 
 
@@ -32,26 +30,14 @@ class Work:
 def estimate_work(plan: Plan, device: Device) -> Work:
     work = Work()
     for phase in plan.phases.values():
-        turns = _TURNS**phase.depth
+        turns = TURNS**phase.depth
         lanes = device.vector_bytes // size_of(phase.vector_type) if phase.vector_type else 1
         untiled = len(phase.survey.sites) - sum(len(tile.offsets) for tile in phase.tiles)
         work.cycles += (
-            turns * (_operations(phase.survey.body) + _CYCLES_OF_ACCESS * untiled) / lanes
+            turns * (weigh(phase.survey.body, operations) + _CYCLES_OF_ACCESS * untiled) / lanes
         )
         _add_copies(work, phase, turns, has_rows=plan.has_rows)
     return work
-
-
-def _operations(body: Body) -> int:
-    def of_inner(stmt_bodies: list[Body]) -> int:
-        return sum(map(_operations, stmt_bodies))
-
-    return sum(
-        sum(bool(walk.operands(part)) for part in walk.parts(stmt))
-        + 1
-        + of_inner(walk.bodies(stmt)) * (_TURNS if isinstance(stmt, Loop) else 1)
-        for stmt in body
-    )
 
 
 def _add_copies(work: Work, phase: PhasePlan, turns: int, *, has_rows: bool) -> None:

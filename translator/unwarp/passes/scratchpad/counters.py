@@ -5,6 +5,7 @@ while (i < n) { a; i += step; }          ->   for (int i2 = i; i2 < n; i2 += ste
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from unwarp.analysis.liveness import find_liveness
 from unwarp.analysis.usage import changed_symbols, find_usage
@@ -59,18 +60,23 @@ def as_counted(stmt: Stmt) -> Counted | None:
 def give_loops_counters(body: Body) -> Body:
     live_after, addressed = find_liveness(body).at_target, find_usage(body).addressed
 
-    def change(statements: Body) -> Body:
+    def inside(stmt: Stmt) -> Stmt:
+        return walk.map_bodies(stmt, partial(change, is_scope=isinstance(stmt, Scope)))
+
+    def change(statements: Body, *, is_scope: bool = False) -> Body:
         result: list[Stmt] = []
         for stmt in statements:
             loop = _with_step(stmt) if isinstance(stmt, Loop) else None
             counter = _stepped(loop) if loop else None
             is_counted = len(statements) == 2 and walk.declared_symbol(statements[0]) is counter
             if loop is None or counter is None or counter in addressed:
-                result.append(walk.map_bodies(stmt, change))
+                result.append(inside(stmt))
+            elif is_counted and not is_scope:
+                result = [Scope(Label("loop"), (*result, inside(loop)), loop.span)]
             elif is_counted or counter in live_after[loop.label, False]:
-                result.append(walk.map_bodies(loop, change))
+                result.append(inside(loop))
             else:
-                result.append(_with_own_counter(walk.map_bodies(loop, change), counter, result))
+                result.append(_with_own_counter(inside(loop), counter, result))
         return tuple(result)
 
     return remove_dead_code(change(body))

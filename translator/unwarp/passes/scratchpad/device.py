@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from unwarp.ir.nodes import Call, Expr, Stmt, Var
+from unwarp.ir import build
+from unwarp.ir.nodes import Assign, Call, Expr, Index, Stmt, Var
 from unwarp.ir.types import Type
 from unwarp.source.files import Span
 
@@ -27,6 +28,7 @@ class Device:
     cache_line_bytes: int  # For reads that go on in order.
     most_cache_lines: int
     has_address_spaces: bool  # Otherwise scalar code can reach global memory, slowly.
+    has_2d_copies: bool
     argument_bytes: int  # The most that a launch can pass,
     takes_records: bool  # and whether by value. Otherwise each argument is one word.
 
@@ -105,12 +107,21 @@ class Machine(ABC):
         operand is a vector. None if the device has no such operation."""
 
     @abstractmethod
-    def load_vector(
-        self, home: Home, address: Expr, element: Type, lanes: Lanes
-    ) -> Expr | None: ...
+    def load_vector(self, home: Home, address: Expr, element: Type, lanes: Lanes) -> Expr: ...
 
     @abstractmethod
     def store_vector(self, home: Home, address: Expr, value: Expr, lanes: Lanes) -> Expr | None: ...
+
+    @abstractmethod
+    def choose(self, chosen: Expr, others: Expr, lanes: Lanes) -> Expr:
+        """A vector that has `chosen` for those threads."""
+
+    def read_lane(self, address: Expr, type_: Type) -> Expr:
+        """How scalar code reads what lies in the vectors' memory."""
+        return Index(address, build.ZERO, type_)
+
+    def write_lane(self, address: Expr, value: Expr, span: Span) -> Stmt:
+        return Assign(Index(address, build.ZERO, value.type), value, span)
 
     def before_vectors(self, span: Span) -> Bracket:
         """For a kernel whose code has all been written."""

@@ -1,6 +1,6 @@
 """Writes one version of a kernel: a function that runs a core's teams, one after the other."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from unwarp.analysis.buffers import Reduction
@@ -27,13 +27,14 @@ from unwarp.ir.nodes import (
     Scope,
     Stmt,
     Symbol,
+    Var,
 )
 from unwarp.ir.types import BOOL, VOID, Pointer, is_float
 from unwarp.ir.verify import Stage, verify
 from unwarp.passes.lanes.blocks import lines_of
 from unwarp.passes.scratchpad import library
 from unwarp.passes.scratchpad.arguments import Argument, pass_arguments
-from unwarp.passes.scratchpad.budget import PhasePlan
+from unwarp.passes.scratchpad.budget import PhasePlan, Stream
 from unwarp.passes.scratchpad.device import Machine
 from unwarp.passes.scratchpad.frame import Frame
 from unwarp.passes.scratchpad.planning import Plan, plan_kernel
@@ -81,13 +82,10 @@ class Kernels:
 
         def vectorise(plan: Plan, phase: PhasePlan) -> None:
             trial = self._statements(plan, self._make_machine(), Frame(machine.device), prepared)
+            layout = _layout(plan, {}, {}, fuses=self._fuses)
             try:
-                lowering = StripLowering(
-                    phase,
-                    Layout(0, plan.has_rows, plan.is_block, {}, {}, plan.facts, self._fuses),
-                    trial,
-                )
-                phase.vector_type = lowering.try_vectors().type
+                vectors = StripLowering(phase, layout, trial).try_vectors()
+                phase.vector_type, phase.block_memory = vectors.type, vectors.block_memory
             except StaysScalarError as error:
                 scalar[phase] = error
 
@@ -111,6 +109,7 @@ class Kernels:
         values = Values(machine, frame, plan.buffers.pointers, clone, prepared.kernel.span)
         values.in_memory = {*plan.addressed, *plan.kept}
         values.in_slice = set(plan.kept) if plan.is_block else set()
+        values.in_vector_memory = plan.reach or set()
         atomics = [
             (access.call, access.roots)
             for access in plan.buffers.accesses
@@ -145,6 +144,13 @@ class Kernels:
         return self._clones[function]
 
 
+def _layout(
+    plan: Plan, kept: Mapping[Symbol, Var], streams: Mapping[Stream, Var], *, fuses: bool
+) -> Layout:
+    shape = plan.threads, plan.has_rows, plan.is_block
+    return Layout(*shape, kept, streams, plan.facts, fuses, plan.reach)
+
+
 def _computes(phase: PhasePlan) -> bool:
     return any(
         isinstance(e, Binary) and is_float(e.type) for e in walk.all_expressions(phase.survey.body)
@@ -166,15 +172,7 @@ class _Writer:
         self._kernel, self._plan, self._statements = prepared.kernel, plan, statements
         self._frame, self._machine = statements.values.frame, statements.values.machine
         self._prologue = prologue = Prologue(plan, self._frame, self._machine, self._kernel.span)
-        self._layout = Layout(
-            plan.threads,
-            plan.has_rows,
-            plan.is_block,
-            prologue.kept,
-            prologue.streams,
-            plan.facts,
-            fuses,
-        )
+        self._layout = _layout(plan, prologue.kept, prologue.streams, fuses=fuses)
 
     def version(self) -> Version:
         kernel, frame, span = self._kernel, self._frame, self._kernel.span

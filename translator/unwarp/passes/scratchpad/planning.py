@@ -21,7 +21,7 @@ from unwarp.passes.carry import carry_across_phases
 from unwarp.passes.dead_code import remove_dead_code
 from unwarp.passes.phases import form_phases
 from unwarp.passes.recompute import recompute_cheap_values
-from unwarp.passes.scratchpad import budget
+from unwarp.passes.scratchpad import block_vectors, budget
 from unwarp.passes.scratchpad.budget import Cache, Needs, PhasePlan
 from unwarp.passes.scratchpad.device import Device
 from unwarp.passes.scratchpad.frame import Frame
@@ -49,6 +49,8 @@ class Plan:
     phases: dict[Phase, PhasePlan]
     kept: list[Symbol]
     in_vectors: set[Symbol] = field(default_factory=set)  # Those of `kept` that vectors use.
+    # Where vectors have a memory of their own, what of a block's variables lies in that.
+    reach: set[Symbol] | None = None
     caches: dict[Buffer, Cache] = field(default_factory=dict)
     threads: int = 0  # The most in a strip.
     lanes: int = 1
@@ -148,27 +150,42 @@ class _Planner:
         for phase, depth, has_next_turn in found:
             survey = survey_phase(phase, buffers, addressed)
             tiles = find_tiles(survey, buffers, self._written_in_order) if with_tiles else []
-            plan.phases[phase] = own = PhasePlan(survey, tiles, depth, has_next_turn)
-            if with_tiles and len(kept) + len(plan.tiles) < _MOST_VECTOR_ARRAYS:
-                vectorise(plan, own)
-            own.streams = budget.choose_streams(own, buffers, device)
+            plan.phases[phase] = PhasePlan(survey, tiles, depth, has_next_turn)
+        if self._is_block and device.vector_memory_bytes:
+            plan.reach = block_vectors.may_move(body, kept, device)
+        if with_tiles:
+            self._choose_vectors(plan, vectorise)
         for own in plan.phases.values():
+            own.streams = budget.choose_streams(own, buffers, device, is_block=self._is_block)
             if own.vector_type is not None:
                 plan.lanes = max(plan.lanes, device.vector_bytes // size_of(own.vector_type))
                 plan.in_vectors.update(own.survey.phase.carried)
         for own in plan.phases.values():
-            if own.vector_type is None and device.vector_memory_bytes:
+            if own.vector_type is None and device.vector_memory_bytes and not self._is_block:
                 own.moved = [s for s in own.survey.phase.carried if s in plan.in_vectors]
         return plan
+
+    def _choose_vectors(self, plan: Plan, vectorise: Vectoriser) -> None:
+        phases, arrays = plan.phases.values(), len({*plan.kept, *(plan.reach or ())})
+        for own in phases:
+            if (arrays := arrays + len(own.tiles)) < _MOST_VECTOR_ARRAYS:
+                vectorise(plan, own)
+        if plan.reach is None:
+            return
+        plan.reach = {symbol for own in phases for symbol in own.block_memory}
+        if not block_vectors.gains(phases, plan.reach):
+            plan.reach = set()
+            for own in (own for own in phases if own.block_memory):
+                own.vector_type, own.block_memory = None, set()
+                vectorise(plan, own)  # It now says why it stays scalar.
 
     def fit(self, plan: Plan, own_bytes: int) -> bool:
         device = self._frame.device
         room = max(device.local_bytes - device.stack_bytes - own_bytes, 0)
         kept = [] if plan.is_block else plan.kept
         apart = plan.in_vectors if device.vector_memory_bytes else set()
-        needs = Needs(
-            list(plan.phases.values()), kept, apart, _ROWS if plan.has_rows else 1, device
-        )
+        rows, block_bytes = _ROWS if plan.has_rows else 1, block_vectors.bytes_of(plan.reach or ())
+        needs = Needs(list(plan.phases.values()), kept, apart, rows, device, block_bytes)
         # A block's slice is best kept in the local memory too, where the device allows that.
         is_shared = needs.local_bytes(device.widest_strip) > room // 8 or (
             plan.is_block and not device.has_address_spaces

@@ -1,11 +1,12 @@
 """Sets up what a kernel's teams use, and takes it down after the last."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from unwarp.analysis.pointers import Buffer
 from unwarp.ir.nodes import Cast, Declare, Evaluate, Expr, Name, Stmt, Storage, Symbol, Var
 from unwarp.ir.types import CHAR, INT, VOID, Array, Library, Pointer, Space, size_of
 from unwarp.passes.scratchpad import library
+from unwarp.passes.scratchpad.block_vectors import element_of, length_of, margin_of
 from unwarp.passes.scratchpad.budget import Stream, halo_of
 from unwarp.passes.scratchpad.device import Bracket, Machine
 from unwarp.passes.scratchpad.frame import Frame
@@ -25,7 +26,9 @@ class Prologue:
         self.results: dict[Buffer, Var] = {}  # Where partial results go, if the device needs that.
         self.kept = {symbol: self._kept(symbol) for symbol in plan.kept}
         streams = (stream for phase in plan.phases.values() for stream in phase.streams)
-        self.streams = {s: library.variable(f"{s.buffer.name}_stream", "Stream") for s in streams}
+        self.streams = {
+            s: library.variable(f"{s.buffer.name}_{_kind(s)}", _kind(s).title()) for s in streams
+        }
         frame.caches = {b: library.variable(f"{b.name}_cache", "Cache") for b in plan.caches}
         for buffer in plan.buffers.pointers.buffers:
             if reduction := plan.buffers.reduction_of(buffer):
@@ -36,16 +39,17 @@ class Prologue:
 
     @property
     def shared_bytes(self) -> int:
-        sizes = (size_of(s.type) for s in self._frame.shared if s.storage is Storage.SHARED)
+        sizes = (size_of(s.type) for s in self._in_slice(self._frame.shared))
         return sum(size + -size % _SLICE_ALIGNMENT for size in sizes)
 
     def thread_bytes(self, used: set[Symbol]) -> int:
         exchange = WORD.size * (self._frame.exchange.symbol in used)
-        return exchange + sum(size_of(symbol.type) for symbol in self.kept)
+        return exchange + sum(size_of(symbol.type) for symbol in self._in_slice(self.kept))
 
     def bracket(self, used: set[Symbol], tables: list[Buffer]) -> Bracket:
         frame, machine, span = self._frame, self._machine, self._span
         in_slice = [*self._partials(), *self._block_memory(used)]
+        block_vectors = list(self._block_vectors())
         streams = [stmt for stream in self.streams for stmt in self._stream(stream)]
         caches = [stmt for buffer in frame.caches for stmt in self._cache(buffer)]
         copies = {
@@ -58,6 +62,7 @@ class Prologue:
                 [] if machine.device.has_address_spaces else table_copies
             ),  # They move pointers.
             self._vector_memory(),
+            Bracket(block_vectors),
             machine.before_vectors(span),
             machine.lock(span)[0] if frame.has_lock else Bracket(),
             machine.slice(frame.slice, address(frame.grid), self._plan.spare_bytes, span)
@@ -123,6 +128,22 @@ class Prologue:
                 self._span,
             )
 
+    def _in_slice(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        """Those that have a size of their own there."""
+        moved = self._plan.reach or ()
+        return [s for s in symbols if s.storage is not Storage.DYNAMIC_SHARED and s not in moved]
+
+    def _block_vectors(self) -> Iterator[Stmt]:
+        pointers = self._frame.shared | {s: array.symbol for s, array in self.kept.items()}
+        for symbol, pointer in pointers.items():
+            if symbol in (self._plan.reach or ()):
+                type_ = Array(element_of(symbol.type), length_of(symbol))
+                room, _ = self._frame.array(
+                    f"{symbol.name}_room", type_, self._span, for_vectors=True
+                )
+                start = library.offset(room, margin_of(symbol))
+                yield Declare(pointer, Cast(start, pointer.type), self._span)
+
     def _block_memory(self, used: set[Symbol]) -> Iterator[Stmt]:
         frame, span = self._frame, self._span
 
@@ -130,13 +151,12 @@ class Prologue:
             return library.call(how, address(frame.slice), size, result=Pointer(VOID))
 
         parts = [
-            (p, take("take", size_of(s.type)))
-            for s, p in frame.shared.items()
-            if s.storage is Storage.SHARED
+            (frame.shared[s], take("take", size_of(s.type))) for s in self._in_slice(frame.shared)
         ]
         if self._plan.is_block:
             parts += [
-                (a.symbol, take("take_for_threads", size_of(s.type))) for s, a in self.kept.items()
+                (self.kept[s].symbol, take("take_for_threads", size_of(s.type)))
+                for s in self._in_slice(self.kept)
             ]
         yield from (Declare(symbol, Cast(start, symbol.type), span) for symbol, start in parts)
         if frame.exchange.symbol in used:
@@ -153,10 +173,11 @@ class Prologue:
         tiles, declaration = frame.array(
             f"{name}_tiles", type_, span, for_vectors=stream.for_vectors
         )
-        how = "open_stream" if declaration else "open_vector_stream"
+        how = f"open_{'' if declaration else 'vector_'}{_kind(stream)}"
         place = stream.buffer.place, frame.extent(stream.buffer)
-        opened = library.call(how, address(frame.engine), lines, tiles, room.front, *place)
-        yield from (*declaration, Declare(lines.symbol, None, span))
+        state = [] if stream.is_panel else [lines]
+        opened = library.call(how, address(frame.engine), *state, tiles, room.front, *place)
+        yield from (*declaration, *(Declare(part.symbol, None, span) for part in state))
         yield Declare(self.streams[stream].symbol, opened, span)
         if len(stream.tiles) > 1 and (halo := halo_of(stream.tiles)):
             yield library.do(
@@ -176,3 +197,7 @@ class Prologue:
         for buffer, cache in self._plan.caches.items():
             if cache.is_written:
                 yield library.do(self._span, "flush", address(self._frame.caches[buffer]))
+
+
+def _kind(stream: Stream) -> str:
+    return "panel" if stream.is_panel else "stream"

@@ -80,6 +80,9 @@ class Statements:
         values = self.values
         place, span = values.resolved(original), values.span
         target, space = values.place(place), values.space_at(place)
+        if walk.root_symbol(place) in values.in_vector_memory:
+            yield values.machine.write_lane(library.address(target), value, span)
+            return
         if space in (Space.GLOBAL, Space.ANY):
             address = library.address(target)
             if cache := values.cache_for(place):

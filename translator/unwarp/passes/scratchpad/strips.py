@@ -45,6 +45,7 @@ class Layout:
     streams: Mapping[Stream, Var]
     facts: Uniformity
     fuses: bool
+    reach: set[Symbol] | None  # What of a block's memory vectors may use. None for all.
 
 
 class StripLowering:
@@ -143,11 +144,10 @@ class StripLowering:
         for stream, own in streams:
             for tile in stream.tiles:
                 wanted = [self._elements(tile, tile.loads)] if tile.loads else []
-                yield self._pointer(
-                    tile, library.call("fetch" if wanted else "claim", own, origins[tile], *wanted)
-                )
+                how = "fetch_row" if stream.is_panel else "fetch" if wanted else "claim"
+                yield self._pointer(tile, library.call(how, own, origins[tile], *wanted))
         for stream, own in streams:
-            if stream.tiles[0].loads:
+            if stream.tiles[0].loads and not stream.is_panel:
                 assert self._plan.has_next_turn is not None
                 goes_on = self._values.lower(self._plan.has_next_turn)
                 if self._layout.has_rows and not self._layout.is_block:
@@ -216,7 +216,7 @@ class StripLowering:
                     span, "store_marked", self._tiles[tile], self._marks[tile], origins[tile], count
                 )
         yield from self._machine.store_tiles(copies, engine, span)
-        for stream in self._plan.streams:
+        for stream in (stream for stream in self._plan.streams if not stream.is_panel):
             own, tile = library.address(self._layout.streams[stream]), stream.tiles[0]
             if tile.store:
                 yield library.do(
@@ -307,6 +307,7 @@ class StripLowering:
             self._machine,
             self._values.lower,
             fuses=self._layout.fuses,
+            reach=self._layout.reach,
         )
 
     def _threads(self, kept: Mapping[Symbol, Expr]) -> Stmt:

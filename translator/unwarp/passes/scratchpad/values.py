@@ -80,6 +80,7 @@ class Values:
         self.stand_ins: Mapping[Symbol, Expr] = {}  # The sites that no tile took.
         self.in_memory: set[Symbol] = set()  # The locals that are addressed or carried,
         self.in_slice: set[Symbol] = set()  # and those of them that are kept in the slice.
+        self.in_vector_memory: set[Symbol] = set()  # Of a block's variables.
         self.translates = False  # Whether global pointers may be the host's.
         self._clone = clone
         self._symbols: dict[Symbol, Symbol] = {}
@@ -227,6 +228,8 @@ class Values:
 
     def _load(self, place: Expr) -> Expr:
         value, space = self.place(place), self.space_at(place)
+        if walk.root_symbol(place) in self.in_vector_memory:
+            return self.machine.read_lane(library.address(value), place.type)
         if space in (Space.GLOBAL, Space.ANY):
             address = library.address(value)
             if cache := self.cache_for(place):

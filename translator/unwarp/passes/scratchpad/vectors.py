@@ -75,8 +75,11 @@ class Vectors:
         scalar: Callable[[Expr], Expr],
         *,
         fuses: bool,
+        reach: set[Symbol] | None,
     ) -> None:
         self.type: Type | None = None
+        self.block_memory: set[Symbol] = set()  # What of it the vectors use,
+        self._reach = reach  # and what they may. None for all.
         self._survey, self._elements, self._first = survey, elements, first
         self._machine, self._scalar, self._fuses = machine, scalar, fuses
         self._span, self._guard = survey.phase.span, survey.active
@@ -196,9 +199,10 @@ class Vectors:
         place = stmt.place
         if isinstance(place, Var) and place.symbol in self._variables:
             own, guard = self._variables[place.symbol]
+            value = self._vector(stmt.value)
             if guard is not self._guard:
-                raise self._refusal(f"only some threads set '{place.symbol.name}'")
-            return Assign(own, self._vector(stmt.value), stmt.span)
+                value = self._machine.choose(value, own, Lanes(self._guard.span, self._first))
+            return Assign(own, value, stmt.span)
         symbol = place.symbol if isinstance(place, Var) and isinstance(place.type, Number) else None
         is_common = symbol and symbol.storage is Storage.LOCAL and self._is_common(symbol)
         if is_common and self._is_uniform(stmt.value):
@@ -208,7 +212,7 @@ class Vectors:
             target.home, target.address, self._vector(stmt.value), lanes
         )
         if store is None:
-            raise self._refusal("vectors cannot reach a block's memory")
+            raise self._refusal("a vector cannot be stored between two others")
         return Evaluate(store, stmt.span)
 
     def _note(self, type_: Type) -> Type:
@@ -219,13 +223,19 @@ class Vectors:
 
     def _elements_of(self, place: Expr) -> Elements:
         self._note(place.type)
-        if isinstance(place, Var) and place.symbol in self._elements:
-            return self._elements[place.symbol]
         root, address = walk.root_symbol(place), self._affine.of_address(place)
-        if root and is_shared(root) and address and address.step == size_of(place.type):
+        if isinstance(place, Var) and place.symbol in self._elements:
+            found = self._elements[place.symbol]
+        elif root and is_shared(root) and address and address.step == size_of(place.type):
             start = with_signed_indices(build.address_of(place), self._affine)
-            return Elements(Home.SLICE, self._scalar(start), f"{root.name}_lanes")
-        raise self._refusal("neighbouring threads do not use neighbouring elements of a tile")
+            found = Elements(Home.SLICE, self._scalar(start), f"{root.name}_lanes")
+        else:
+            raise self._refusal("neighbouring threads do not use neighbouring elements of a tile")
+        if root and found.home is Home.SLICE:
+            if self._reach is not None and root not in self._reach:
+                raise self._refusal(f"'{root.name}' has to be in the scalar code's memory")
+            self.block_memory.add(root)
+        return found
 
     def _is_uniform(self, expr: Expr) -> bool:
         if isinstance(expr, Var) and expr.symbol in self._elsewhere:
@@ -255,9 +265,8 @@ class Vectors:
                 return self._variables[symbol][0]
             case Var() | Index() | Member():
                 source, lanes = self._elements_of(expr), Lanes(self._guard.span, self._first)
-                if loaded := self._machine.load_vector(source.home, source.address, element, lanes):
-                    return self._named(source.name, loaded)
-                raise self._refusal("vectors cannot reach a block's memory")
+                loaded = self._machine.load_vector(source.home, source.address, element, lanes)
+                return self._named(source.name, loaded)
             case Binary("+", Binary("*", a, b) as product, c) | Binary(
                 "+", c, Binary("*", a, b) as product
             ) if self._fuses and not self._is_uniform(product):

@@ -25,6 +25,7 @@ MT3000 = Device(
     cache_line_bytes=1024,
     most_cache_lines=40,
     has_address_spaces=False,
+    has_2d_copies=True,
     argument_bytes=256,
     takes_records=False,
 )
@@ -32,34 +33,11 @@ MT3000 = Device(
 _VECTORS = {FLOAT: Library("Floats"), DOUBLE: Library("Doubles")}
 _INTRINSICS = {"*": "vec_muli", "mac": "vec_mula", "fabs": "vec_abs"}
 # The vector library's functions, each with the tightest bound that it is offered with.
-_MATHS = dict.fromkeys(
-    ["ceil", "copysign", "fdiv", "floor", "fmax", "fmin", "rint", "round", "sqrt", "trunc"], ""
-)
-_MATHS |= dict.fromkeys(
-    [
-        "acos",
-        "asin",
-        "atan",
-        "atan2",
-        "cbrt",
-        "cos",
-        "cosh",
-        "erf",
-        "exp",
-        "exp2",
-        "expm1",
-        "log",
-        "log10",
-        "log1p",
-        "log2",
-        "pow",
-        "sin",
-        "sinh",
-        "tan",
-        "tanh",
-    ],
-    "_u10",
-)
+_EXACT = "ceil copysign fdiv floor fmax fmin rint round sqrt trunc"
+_WITHIN_ONE_ULP = """
+    acos asin atan atan2 cbrt cos cosh erf exp exp2 expm1 log log10 log1p log2 pow sin sinh tan tanh
+"""
+_MATHS = dict.fromkeys(_EXACT.split(), "") | dict.fromkeys(_WITHIN_ONE_ULP.split(), "_u10")
 _CACHED = {1: "byte", 2: "ushort", 4: "int", 8: "long"}
 
 
@@ -120,18 +98,32 @@ class Mt3000(Machine):
             f"vm_{name}{'f32' if element == FLOAT else 'd16'}{_MATHS[name]}", *vectors, result=type_
         )
 
-    def load_vector(self, home: Home, address: Expr, element: Type, lanes: Lanes) -> Expr | None:
-        name = "load_floats" if element == FLOAT else "load_doubles"
-        return None if home is Home.SLICE else call(name, address, result=self.vector_type(element))
+    def load_vector(self, home: Home, address: Expr, element: Type, lanes: Lanes) -> Expr:
+        type_ = self.vector_type(element)
+        if home is Home.SLICE:
+            return call(
+                f"load_some_{_plural(type_)}", address, lanes.span, lanes.first, result=type_
+            )
+        return call(f"load_{_plural(type_)}", address, result=type_)
 
     def store_vector(self, home: Home, address: Expr, value: Expr, lanes: Lanes) -> Expr | None:
+        name = f"store_{_plural(value.type)}"
+        return call(name, self._use_masks(), address, value, lanes.span, lanes.first)
+
+    def choose(self, chosen: Expr, others: Expr, lanes: Lanes) -> Expr:
+        operands = self._use_masks(), chosen, others, lanes.span, lanes.first
+        return pure(f"choose_{_plural(chosen.type)}", *operands, result=chosen.type)
+
+    def read_lane(self, address: Expr, type_: Type) -> Expr:
+        return call(f"read_lane_{library.suffix(type_)}", address, result=type_)
+
+    def write_lane(self, address: Expr, value: Expr, span: Span) -> Stmt:
+        name = f"write_lane_{library.suffix(value.type)}"
+        return do(span, name, self._use_masks(), address, value)
+
+    def _use_masks(self) -> Expr:
         self._needs_masks = True
-        name = "store_floats" if value.type == _VECTORS[FLOAT] else "store_doubles"
-        return (
-            None
-            if home is Home.SLICE
-            else call(name, self._masks, address, value, lanes.span, lanes.first)
-        )
+        return self._masks
 
     def before_vectors(self, span: Span) -> Bracket:
         if not self._needs_masks:
@@ -160,6 +152,10 @@ class Mt3000(Machine):
 
     def maths_name(self, name: str) -> tuple[str, bool]:
         return name, True
+
+
+def _plural(vector: Type) -> str:
+    return "floats" if vector == _VECTORS[FLOAT] else "doubles"
 
 
 def _memory(copy: Copy) -> str:

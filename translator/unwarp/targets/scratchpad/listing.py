@@ -16,8 +16,8 @@ from unwarp.targets.scratchpad.target import ScratchpadKernel
 # The library's types and constants. Its functions are reserved where the file calls them.
 _LIBRARY_NAMES = """
     Addresses Blocks Bytes Cache Dim3 Engine Exchange Extent Failure Grid Launch Line Mirror
-    Partials Site Slice Span Stream Strip Strips Tag Team Use Word Words Floats Doubles bool true false
-    restrict typeof asm lvector launch call
+    Batch Panel Partials Site Slice Span Stream Strip Strips Tag Team Use Word Words Floats Doubles
+    bool true false restrict typeof asm lvector launch call
 """
 
 

@@ -5,6 +5,7 @@ Its general version counts on nothing.
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -79,9 +80,9 @@ def _gains(tuned: Version, general: Version) -> bool:
 def _method(version: Version) -> Iterator[str]:
     plan, phases = version.plan, version.plan.phases.values()
     yield "a block to a core" if plan.is_block else f"strips of up to {plan.threads} threads"
-    streams = sum(len(phase.streams) for phase in phases)
-    tiles = sum(len(phase.plain_tiles) for phase in phases)
-    for count, noun in ((streams, "stream"), (tiles, "tile"), (len(plan.caches), "cache")):
+    counts = Counter("panel" if s.is_panel else "stream" for phase in phases for s in phase.streams)
+    counts.update(tile=sum(len(phase.plain_tiles) for phase in phases), cache=len(plan.caches))
+    for noun, count in counts.items():
         if count:
             yield f"{count} {noun}{'s' * (count > 1)}"
     if version.frame.partials:

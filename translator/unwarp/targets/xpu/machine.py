@@ -30,6 +30,7 @@ XPU2 = Device(
     cache_line_bytes=512,
     most_cache_lines=16,
     has_address_spaces=True,
+    has_2d_copies=False,
     argument_bytes=512,
     takes_records=True,
 )
@@ -111,7 +112,7 @@ class Xpu(Machine):
             result=_VECTOR,
         )
 
-    def load_vector(self, home: Home, address: Expr, element: Type, lanes: Lanes) -> Expr | None:
+    def load_vector(self, home: Home, address: Expr, element: Type, lanes: Lanes) -> Expr:
         if home in (Home.TILE, Home.KEPT):
             return call("vload_lm_float32x16", address, result=_VECTOR)
         name = "load_shared" if home is Home.SLICE else "load_unaligned"
@@ -123,6 +124,9 @@ class Xpu(Machine):
         return call(
             "store_shared" if home is Home.SLICE else "store_masked", address, value, _mask(lanes)
         )
+
+    def choose(self, chosen: Expr, others: Expr, lanes: Lanes) -> Expr:
+        return pure("choose", chosen, others, _mask(lanes), result=_VECTOR)
 
     def fence(self, span: Span) -> list[Stmt]:
         return [do(span, "mfence")]

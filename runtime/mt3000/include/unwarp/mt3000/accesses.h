@@ -47,7 +47,17 @@ UNWARP_CACHED(double, double)
 #define open_vector_stream(engine, lines, tiles, front, pointer, extent) \
   UNWARP_STREAM(engine, lines, tiles, front, true, pointer, extent)
 
+#define UNWARP_PANEL(engine, rooms, front, for_vectors, pointer, extent)            \
+  panel_of(engine, rooms, sizeof *(rooms), (front) * sizeof **(rooms), for_vectors, \
+           (char*)(pointer), extent)
+#define open_panel(engine, rooms, front, pointer, extent) \
+  UNWARP_PANEL(engine, rooms, front, false, pointer, extent)
+#define open_vector_panel(engine, rooms, front, pointer, extent) \
+  UNWARP_PANEL(engine, rooms, front, true, pointer, extent)
+
 /* Here spans count elements. */
+#define fetch_row(panel, origin, span) \
+  UNWARP_AS(origin, fetch_row_bytes(panel, (char*)(origin), in_bytes(span, sizeof *(origin))))
 #define fetch(stream, origin, span) \
   UNWARP_AS(origin, fetch_bytes(stream, (char*)(origin), in_bytes(span, sizeof *(origin))))
 #define claim(stream, origin) UNWARP_AS(origin, claim_bytes(stream, (char*)(origin)))

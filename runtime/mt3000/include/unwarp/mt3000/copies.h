@@ -35,6 +35,13 @@ UNWARP_DEVICE int* next_channel(Engine* engine) {
    starting in the middle of a word. Allocations hold whole words. */
 UNWARP_DEVICE int vector_skew(const void* address) { return (unsigned long)address % 8; }
 
+/* The bytes of vector memory from the address to the end of its word. */
+UNWARP_DEVICE unsigned long first_word(const void* memory) {
+  const int skew = vector_skew(memory);
+  mov_to_svr_v16df(vec_ld(0, (Doubles*)((const char*)memory - skew)));
+  return (unsigned long)mov_from_svr0() >> 8 * skew;
+}
+
 UNWARP_DEVICE Ticket start_copy_in(Engine* engine, const char* source, char* target, int bytes,
                                    bool for_vectors) {
   int* channel = next_channel(engine);
@@ -44,11 +51,20 @@ UNWARP_DEVICE Ticket start_copy_in(Engine* engine, const char* source, char* tar
   return engine->started;
 }
 
+/* A 2-D copy of rows that lie `stride` apart, and arrive packed. For vectors, they are whole words.
+ */
+UNWARP_DEVICE Ticket start_rows_in(Engine* engine, char* source, char* target, int rows,
+                                   int row_bytes, long stride, bool for_vectors) {
+  if (rows == 1) return start_copy_in(engine, source, target, row_bytes, for_vectors);
+  int* channel = next_channel(engine);
+  *channel =
+      dma_p2p(source, rows, row_bytes, stride - row_bytes, target, rows, row_bytes, 0, false, 0);
+  return engine->started;
+}
+
 /* Stores one float of vector memory, whose word a neighbouring core may have a part in. */
 UNWARP_DEVICE_CALL void store_half_word(const char* source, char* target) {
-  const int skew = vector_skew(source);
-  mov_to_svr_v16df(vec_ld(0, (Doubles*)(source - skew)));
-  const unsigned half = (unsigned long)mov_from_svr0() >> 8 * skew;
+  const unsigned half = first_word(source);
   copy_out(&half, target, sizeof half);
 }
 

@@ -33,17 +33,28 @@ UNWARP_DEVICE Words words_from(const char* memory) {
   return straddling(words_at(memory - 4), words_at(memory + 4));
 }
 
-/* Stores the bytes from `first` to `end` of a vector that starts at a word. */
-UNWARP_DEVICE void store_part(const char* masks, char* memory, Words values, int first, int end) {
+/* Ones in the bytes from `first` to `end`, which are within a vector. */
+UNWARP_DEVICE Words mask_of(const char* masks, int first, int end) {
+  return words_from(masks + UNWARP_VECTOR_BYTES - first) &
+         words_from(masks + 2 * UNWARP_VECTOR_BYTES - end);
+}
+
+/* Those bytes of `chosen`, and the rest of `others`. */
+UNWARP_DEVICE Words choose_words(const char* masks, Words chosen, Words others, int first,
+                                 int end) {
   first = max_int(first, 0), end = min_int(end, UNWARP_VECTOR_BYTES);
-  if (first >= end) return;
-  const Words mask = words_from(masks + UNWARP_VECTOR_BYTES - first) &
-                     words_from(masks + 2 * UNWARP_VECTOR_BYTES - end);
-  set_words(memory, blend(mask, values, words_at(memory)));
+  if (end - first == UNWARP_VECTOR_BYTES) return chosen;
+  return first < end ? blend(mask_of(masks, first, end), chosen, others) : others;
+}
+
+/* Stores those bytes of a vector that starts at a word. */
+UNWARP_DEVICE void store_part(const char* masks, char* memory, Words values, int first, int end) {
+  set_words(memory, choose_words(masks, values, words_at(memory), first, end));
 }
 
 UNWARP_DEVICE_CALL void store_ragged(const char* masks, char* memory, Words values, int first,
                                      int end) {
+  if (end <= 0 || first >= UNWARP_VECTOR_BYTES) return;
   if (!vector_skew(memory)) return store_part(masks, memory, values, first, end);
   /* The even floats go to the upper halves of words, and the odd ones to the next lower halves. */
   const Words halves = (Words)vec_svbcast(0xffffffffL), swapped = straddling(values, values);
@@ -73,6 +84,48 @@ UNWARP_DEVICE void store_floats(const char* masks, float* memory, Floats values,
 UNWARP_DEVICE void store_doubles(const char* masks, double* memory, Doubles values, Span span,
                                  int t) {
   store_words(masks, (char*)memory, (Words)values, (span.first - t) * 8, (span.end - t) * 8);
+}
+
+UNWARP_DEVICE Floats choose_floats(const char* masks, Floats chosen, Floats others, Span span,
+                                   int t) {
+  return (Floats)choose_words(masks, (Words)chosen, (Words)others, (span.first - t) * 4,
+                              (span.end - t) * 4);
+}
+UNWARP_DEVICE Doubles choose_doubles(const char* masks, Doubles chosen, Doubles others, Span span,
+                                     int t) {
+  return (Doubles)choose_words(masks, (Words)chosen, (Words)others, (span.first - t) * 8,
+                               (span.end - t) * 8);
+}
+
+/* A block's array need not reach as far as the vectors in which the span has no thread. */
+UNWARP_DEVICE Floats load_some_floats(const float* memory, Span span, int t) {
+  return span.first < t + 32 && t < span.end ? load_floats(memory) : broadcast_float(0);
+}
+UNWARP_DEVICE Doubles load_some_doubles(const double* memory, Span span, int t) {
+  return span.first < t + 16 && t < span.end ? load_doubles(memory) : vec_svbcast(0.0);
+}
+
+/* How scalar code reaches one element of vector memory. */
+UNWARP_DEVICE float read_lane_float(const float* memory) {
+  const union {
+    unsigned bits;
+    float value;
+  } lane = {first_word(memory)};
+  return lane.value;
+}
+UNWARP_DEVICE double read_lane_double(const double* memory) {
+  const union {
+    unsigned long bits;
+    double value;
+  } lane = {first_word(memory)};
+  return lane.value;
+}
+UNWARP_DEVICE void write_lane_float(const char* masks, float* memory, float value) {
+  const int skew = vector_skew(memory);
+  store_part(masks, (char*)memory - skew, (Words)broadcast_float(value), skew, skew + 4);
+}
+UNWARP_DEVICE void write_lane_double(const char* masks, double* memory, double value) {
+  store_part(masks, (char*)memory, (Words)vec_svbcast(value), 0, 8);
 }
 
 /* No DMA joins scalar memory to vector memory, so these go through the SVR, a vector at a time. */

@@ -16,6 +16,10 @@ UNWARP_DEVICE float32x16_t broadcast(float value) {
   return svmul_float32x16(value, float32x16_t{1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1});
 }
 
+UNWARP_DEVICE float32x16_t choose(float32x16_t chosen, float32x16_t others, int mask) {
+  return mask == 0xffff ? chosen : svmul_float32x16_mh(1, chosen, others, mask);
+}
+
 // Vector moves need 64-byte alignment. These take any address, at the cost of scalar moves.
 
 template <class Floats>
