@@ -41,7 +41,7 @@ class Reader:
     """Making one parses the file, which releases the interpreter's lock. `read` does the rest."""
 
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self.request = request
         self._texts = Texts(request.files)
         self._host = self._device = parse(request)
         self.error = find_error(self._host, self._texts)
@@ -57,21 +57,21 @@ class Reader:
             names = {inclusion.include.name for inclusion in unit.get_includes()}
             found |= {n for n in names if not unit.get_location(n, (1, 1)).is_in_system_header}
         return {
-            Path(n) for n in found if not Path(n).is_relative_to(self._request.runtime_include_dir)
+            Path(n) for n in found if not Path(n).is_relative_to(self.request.runtime_include_dir)
         }
 
     def link(self, linkage: Linkage) -> None:
         """Offers the file's device functions to the others. Comes before any `read`."""
         self._program = Program(self._texts, linkage)
-        for function in device_functions(self._device) if self._request.is_cuda else ():
+        for function in device_functions(self._device) if self.request.is_cuda else ():
             if function.is_definition() and function.linkage == LinkageKind.EXTERNAL:
                 linkage.exports.setdefault(function.get_usr(), (self._program, function))
 
     def read(self, *, lowers: bool = True) -> Unit:
         """Unless it `lowers`, the instances have neither a kernel nor a fallback."""
         has_main = any(c.spelling == "main" and c.is_definition() for c in self._declarations)
-        if not self._request.is_cuda:
-            return Unit(self._request.path, has_main)
+        if not self.request.is_cuda:
+            return Unit(self.request.path, has_main)
         definitions: dict[Cursor, KernelDefinition] = {}
         found: dict[Cursor, list[Cursor]] = {}
         for kernel in filter(is_kernel, self._declarations):
@@ -91,13 +91,13 @@ class Reader:
             by_key = any(map(_takes_lambda, kernels))
             instances |= {k: self._lowered(k, instances[k], by_key) for k in kernels}
         templates = (
-            describe_template(written, definition, self._request.path)
+            describe_template(written, definition, self.request.path)
             for written, definition in definitions.items()
             if definition.template_parameters is not None
         )
         requested = requested_kernel(self._declarations)
         return Unit(
-            self._request.path,
+            self.request.path,
             has_main,
             tuple(definitions.values()),
             tuple(instances.values()),
@@ -115,7 +115,7 @@ class Reader:
 
     @cached_property
     def _fibers(self) -> fibers.FiberCheck:
-        return fibers.FiberCheck(self._request, self._program, self._device)
+        return fibers.FiberCheck(self.request, self._program, self._device)
 
     def _span(self, cursor: Cursor) -> Span:
         span = self._texts.span(cursor.location)

@@ -9,11 +9,12 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from typing import TypeVar
 
-from unwarp.port import Port
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError, PortError
 
 Progress = Callable[[str], None]
+Result = TypeVar("Result")
 
 PARSING = "Parsing"
 # Long chains of `+` or `else if` are deep trees, and we walk trees recursively.
@@ -22,7 +23,7 @@ _STACK_BYTES = 512 << 20
 _ALLOCATIONS_PER_COLLECTION = 50_000
 
 
-def run_isolated(work: Callable[[Progress], Port], progress: Progress) -> Port:
+def run_isolated(work: Callable[[Progress], Result], progress: Progress) -> Result:
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_in_child, args=(work, sender, receiver))
@@ -41,10 +42,11 @@ def run_isolated(work: Callable[[Progress], Port], progress: Progress) -> Port:
         child.kill()
         child.join()
         receiver.close()
-    if isinstance(message, Port):
-        return message
     kind, arguments = message
-    raise kind(*arguments)
+    if kind is not None:
+        raise kind(*arguments)
+    result: Result = arguments
+    return result
 
 
 def too_deep(cause: str) -> Diagnostic:
@@ -55,11 +57,11 @@ def too_deep(cause: str) -> Diagnostic:
     )
 
 
-def _in_child(work: Callable[[Progress], Port], sender: Connection, receiver: Connection) -> None:
+def _in_child(work: Callable[[Progress], object], sender: Connection, receiver: Connection) -> None:
     def report() -> None:
         outcome: object
         try:
-            outcome = work(sender.send)
+            outcome = None, work(sender.send)
         except PortError as error:
             outcome = type(error), error.diagnostics
         except Exception:

@@ -13,13 +13,26 @@ from unwarp.pipeline.precompiled import make_reader
 from unwarp.pipeline.views import request_for
 from unwarp.pipeline.xpu_input import prepare_xpu_sources
 from unwarp.port import Options, Source
-from unwarp.source.diagnostics import Diagnostic
+from unwarp.source.diagnostics import Diagnostic, PortError
 
 
 def parse_all(
     sources: list[Source], inputs: Inputs, options: Options
 ) -> tuple[list[Reader], list[Diagnostic]]:
     """Also gives the warnings."""
+    readers, warnings = parse_each(sources, inputs, options)
+    linkage = Linkage()
+    for reader in readers:
+        if error := fatal_error(reader):
+            raise error
+        reader.link(linkage)
+    return readers, warnings
+
+
+def parse_each(
+    sources: list[Source], inputs: Inputs, options: Options
+) -> tuple[list[Reader], list[Diagnostic]]:
+    """The readers may have errors, and are not linked yet."""
     cache = Cache(cache_folder())
     while True:
         has_xpu = any(map(inputs.is_xpu, sources))
@@ -35,13 +48,12 @@ def parse_all(
                 has_news |= inputs.add(path, source.include_dirs)
             inputs.require_readable(included)
         if not has_news:
-            break
-    linkage = Linkage()
-    for request, reader in zip(requests, readers, strict=True):
-        if reader.error is not None and (request.is_cuda or not _compiles_anyway(request)):
-            raise reader.error
-        reader.link(linkage)
-    return readers, warnings
+            return readers, warnings
+
+
+def fatal_error(reader: Reader) -> PortError | None:
+    is_excused = reader.error and not reader.request.is_cuda and _compiles_anyway(reader.request)
+    return None if is_excused else reader.error
 
 
 def _compiles_anyway(request: Request) -> bool:

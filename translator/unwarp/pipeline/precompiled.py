@@ -18,10 +18,12 @@ _USING_NAMESPACE = re.compile(rb"\busing\s+namespace\b")
 
 
 def make_reader(request: Request, inputs: Inputs, cache: Cache) -> Reader:
-    """The cache only saves time. Any error is taken from a parse without it."""
+    """The cache only saves time. An error that it could cause is taken from a parse without it."""
     quick = with_precompiled(request, inputs, cache)
     reader = Reader(quick)
-    return reader if reader.error is None or quick.precompiled is None else Reader(request)
+    codes = {found.code for found in reader.error.diagnostics} if reader.error else set()
+    is_certain = codes <= {"unsupported-header", "unsupported-api", "missing-header"}
+    return reader if is_certain or quick.precompiled is None else Reader(request)
 
 
 def with_precompiled(request: Request, inputs: Inputs, cache: Cache) -> Request:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from unwarp.frontend.parse import system_include_dirs
 from unwarp.frontend.reader import Reader
@@ -22,6 +23,7 @@ from unwarp.source.diagnostics import (
     Severity,
 )
 from unwarp.targets.choice import lowering_for
+from unwarp.targets.interface import Lowering
 
 
 def translate(options: Options, progress: Progress) -> Port:
@@ -32,9 +34,7 @@ def translate(options: Options, progress: Progress) -> Port:
 def _translate(options: Options, progress: Progress) -> Port:
     if options.target == "mt3000" and hthreads.is_hthreads_program(options):
         return hthreads.port_hthreads_program(options)
-    sources = [_without_system_dirs(source, options) for source in options.sources]
-    inputs = Inputs(sources)
-    sources = [in_xpu_dialect(s, options) if inputs.is_xpu(s) else s for s in sources]
+    sources, inputs = gather_inputs(options)
     progress(PARSING)
     readers, of_dialect = parse_all(sources, inputs, options)
 
@@ -72,6 +72,13 @@ def _translate(options: Options, progress: Progress) -> Port:
     )
 
 
+def gather_inputs(options: Options) -> tuple[list[Source], Inputs]:
+    """The sources have the flags with which they are read."""
+    sources = [_without_system_dirs(source, options) for source in options.sources]
+    inputs = Inputs(sources)
+    return [in_xpu_dialect(s, options) if inputs.is_xpu(s) else s for s in sources], inputs
+
+
 def _without_system_dirs(source: Source, options: Options) -> Source:
     system = system_include_dirs(options.compiler)
     kept = (d for d in source.include_dirs if d.resolve() not in system and not is_xpu_sdk(d))
@@ -81,16 +88,20 @@ def _without_system_dirs(source: Source, options: Options) -> Source:
 def _port_unit(source: Source, inputs: Inputs, reader: Reader, options: Options) -> PortedUnit:
     is_native = inputs.is_xpu(source) and options.target != "cpu"
     unit, lowering = reader.read(lowers=not is_native), lowering_for(options)
-    outcomes: dict[KernelInstance, Outcome] = {}
-    for instance in unit.instances:
-        if is_native:
-            lambda_ = Fallback("a lambda from host code", instance.definition.span)
-            outcomes[instance] = lambda_ if instance.takes_lambda else Native()
-        elif options.fibers:
-            outcomes[instance] = Fallback(None, instance.definition.span)
-        elif instance.kernel is not None:
-            outcomes[instance] = lowering.lower(instance.kernel)
-        else:
-            assert instance.fallback is not None
-            outcomes[instance] = instance.fallback
+    outcomes = {i: port_kernel(i, lowering, options, is_native=is_native) for i in unit.instances}
     return PortedUnit(source, inputs.is_cuda(source), unit, lowering, outcomes, is_native)
+
+
+def port_kernel(
+    instance: KernelInstance, lowering: Lowering[Any], options: Options, *, is_native: bool
+) -> Outcome:
+    if is_native:
+        lambda_ = Fallback("a lambda from host code", instance.definition.span)
+        return lambda_ if instance.takes_lambda else Native()
+    if options.fibers:
+        return Fallback(None, instance.definition.span)
+    if instance.kernel is None:
+        assert instance.fallback is not None
+        return instance.fallback
+    outcome: Outcome = lowering.lower(instance.kernel)
+    return outcome
