@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from clang import cindex
 
+from unwarp.frontend import support
 from unwarp.frontend.text import Texts
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError, PortError, UnsupportedError
 from unwarp.source.files import Span
@@ -15,16 +16,6 @@ _UNKNOWN_NAME = re.compile(r"(?:undeclared identifier|type name|template named|\
 _SUGGESTION = re.compile(r"did you mean '(\w+)'")
 _TYPO_LIKENESS = 0.94
 _TOO_DEEP = ("nested too deeply", "nesting level exceeded", "exceeded maximum depth")
-_CUDA_HEADER = re.compile(
-    r"(thrust|cub|cuda|cooperative_groups|cutlass|nvcuda|nv)/.+"
-    r"|(cu(blas|fft|rand|sparse|solver|dnn|tensor|pti|da)|nccl|npp|nvrtc|nvml|nvjpeg)\w*\.h"
-    r"|(mma|texture_\w+|surface_\w+|channel_descriptor|sm_\d+_\w+)\.h"
-)
-_CUDA_NAME = re.compile(
-    r"(tex|surf)(\dD|Cubemap)\w*|texture|surface|(__)?half2?|__nv_\w+|nvcuda|wmma|__h[a-z2]+"
-    r"|__(float|half|int|double|bfloat16)\w*(half|bfloat16)\w*|cu[A-Z]\w+|CU[a-z]\w+"
-    r"|cuda\w*(Graph|Array|Texture|Surface|Channel|Resource|Capture|Pool|Ipc|Cooperative)\w*"
-)
 _GROUPS = ("'cooperative_groups'", "'cooperative_groups::")
 
 
@@ -51,10 +42,9 @@ def diagnose(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
     message: str = error.spelling
     span = texts.span(users_location(error, texts))
     if header := _MISSING_HEADER.match(message):
-        if _CUDA_HEADER.fullmatch(header[1]):
+        if lack := support.lack_of_header(header[1]):
             cause = f"unwarp does not provide <{header[1]}>"
-            remedy = "remove the include if it is unused, or write that part in plain CUDA"
-            return Diagnostic("unsupported-header", cause, remedy, span)
+            return Diagnostic("unsupported-header", cause, lack.remedy, span)
         if header[1].startswith(("xpu/kernel/", "xpu/xdnn")):
             cause = f"unwarp does not provide <{header[1]}>"
             remedy = "do without it, or give a header of your own with -I; see docs/xpu-input.md"
@@ -66,22 +56,24 @@ def diagnose(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
             cause = "headers include each other without end"
             return Diagnostic("include-loop", cause, "add #pragma once to them", span)
         return Diagnostic("nesting-too-deep", message, "split the code into smaller parts", span)
-    if (name := _UNKNOWN_NAME.search(message)) and _is_cuda_name(name[1], message):
+    if (name := _UNKNOWN_NAME.search(message)) and (lack := _lack_of(name[1], message)):
         cause = f"unwarp does not provide '{name[1]}'"
-        remedy = "rewrite this with the CUDA that docs/supported-cuda.md lists"
-        return Diagnostic("unsupported-api", cause, remedy, span)
+        return Diagnostic("unsupported-api", cause, lack.remedy, span)
     if "in asm" in message or "asm operand" in message:
         return inline_assembly(span)
     return Diagnostic("invalid-source", message, "correct the source, or its -D and -I flags", span)
 
 
-def _is_cuda_name(name: str, message: str) -> bool:
-    if _CUDA_NAME.fullmatch(name) or any(scope in message for scope in _GROUPS):
-        return True
+def _lack_of(name: str, message: str) -> support.Lack | None:
+    if any(scope in message for scope in _GROUPS):
+        return support.COOPERATIVE_GROUPS
+    if support.family_of(name):  # Its header was not included.
+        return None
     # Many of CUDA's real names are also near enough to one of ours for Clang to suggest it.
     suggested = _SUGGESTION.search(message)
     is_typo = suggested and SequenceMatcher(None, name, suggested[1]).ratio() >= _TYPO_LIKENESS
-    return bool(re.fullmatch(r"cuda[A-Z]\w+", name)) and not is_typo
+    lack = support.lack_of(name)
+    return None if is_typo and lack is support.OTHER_FUNCTIONS else lack
 
 
 def inline_assembly(span: Span | None) -> Diagnostic:
