@@ -75,6 +75,7 @@ class Core {
   void pace() {
     if (++paces_ % paces_per_turn == 0) team_->yield(*this);
   }
+  void give_way() { team_->yield(*this); }
   // After something that another core may be waiting for.
   void note_progress() { team_->note_progress(); }
 

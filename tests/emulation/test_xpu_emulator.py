@@ -141,6 +141,17 @@ def test_strict_launches_let_cores_write_one_result(run: Runner) -> None:
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_a_race_between_clusters_is_found(run: Runner) -> None:
+    """Either may come first, so the line is not certain."""
+    result = run("clusters_share_a_count")
+    assert re.search(r"warning\[global-race\]: .* what core 0 of cluster", result.stderr)
+
+
+def test_barriers_order_global_memory(run: Runner) -> None:
+    result = run("takes_turns_in_global_memory")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_strict_launches_borrow_no_local_memory(run: Runner) -> None:
     assert run("borrowed_local", "strict").returncode == 3
 
@@ -173,10 +184,10 @@ def test_counters(run: Runner, tmp_path: Path) -> None:
     kernel = {"name": "saxpy", "launches": 2, "mean_copy_bytes": 1024}
     kernel |= {"peak_local_bytes": 2048, "peak_shared_bytes": 400}
     for_each_tile = {
-        **{"copies_in": 2, "bytes_in": 2048, "copies_out": 1, "bytes_out": 1024},
-        **{"vector_operations": 15, "vector_lanes": 240, "vector_loads": 30, "vector_stores": 15},
-        **{"scalar_loads": 32, "scalar_stores": 16, "scalar_float_operations": 32},
-    }
+        "copies_in": 2, "bytes_in": 2048, "copies_out": 1, "bytes_out": 1024,
+        "vector_operations": 15, "vector_lanes": 240, "vector_loads": 30, "vector_stores": 15,
+        "scalar_loads": 32, "scalar_stores": 16, "scalar_float_operations": 32,
+    }  # fmt: skip
     kernel |= {key: count * tiles for key, count in for_each_tile.items()}
     assert counters == {"version": 1, "device": "xpu2", "kernels": [kernel]}
 

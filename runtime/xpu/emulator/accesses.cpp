@@ -63,6 +63,14 @@ void XpuCore::check_fully(const Access& access) {
     cluster_.synchronise(*this);
   }
   if (space == Space::global) {
+    if (GlobalRaces* races = cluster_.job().races.get()) {
+      if (access.synchronises) {
+        races->note_atomic();
+      } else {
+        keep_in_step();
+        check_global_race(range.start, access.is_write, action);
+      }
+    }
     ++(access.is_write ? counts.copies_out : counts.copies_in);
     (access.is_write ? counts.bytes_out : counts.bytes_in) += range.bytes;
   } else if (access.synchronises) {
@@ -139,6 +147,18 @@ void XpuCore::fail_race(Range range, bool is_write, emulation::Conflict conflict
        {text("this %s %s that core %u %s, with no barrier between", is_write ? "writes" : "reads",
              where.c_str(), conflict.core, conflict.was_write ? "wrote" : "read"),
         name_at(range.start)});
+}
+
+void XpuCore::check_global_race(uintptr_t address, bool is_write, const char* action) {
+  const GlobalRaces::Party own = {static_cast<unsigned>(cluster_.id()), static_cast<unsigned>(id_)};
+  const auto other = cluster_.job().races->note(address, is_write, own, cluster_.ordering);
+  if (!other) return;
+  report(rules::global_race, [&]() -> Finding {
+    return {text("%s %s what core %u of cluster %u %s, and nothing orders the two", action,
+                 is_write ? "overwrites" : "reads", other->core, other->cluster,
+                 is_write ? "read" : "wrote"),
+            name_at(address)};
+  });
 }
 
 }  // namespace unwarp::xpu::emulator

@@ -69,6 +69,7 @@ uint32_t XpuCore::update_global(uintptr_t address, Update update, uint32_t opera
   check_not_in_flight(word, true);
   poll(word);
   cluster_.synchronise(*this);
+  if (GlobalRaces* races = cluster_.job().races.get()) races->note_atomic();
   ++counts.copies_out;
   counts.bytes_out += word.bytes;
   uint32_t old = __atomic_load_n(&word_at(address), __ATOMIC_RELAXED);

@@ -1,5 +1,4 @@
 #include "cluster.hpp"
-
 #include "model.hpp"
 #include "xpu_core.hpp"
 
@@ -125,6 +124,7 @@ void Cluster::renew_stamps() {
   ordering.restart();
   shared.forget_history();
   copies_out_ = {};
+  if (job_->races) job_->races->note_restart();
 }
 
 }  // namespace unwarp::xpu::emulator

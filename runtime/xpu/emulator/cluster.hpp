@@ -7,6 +7,7 @@
 
 #include "core.hpp"
 #include "global_memory.hpp"
+#include "global_races.hpp"
 #include "shared_memory.hpp"
 #include "xpu/emulator.h"
 
@@ -22,6 +23,7 @@ struct Job : emulation::Launch {
   const char* arguments;
   int clusters, cores;
   const GlobalMemory* memory;
+  std::unique_ptr<GlobalRaces> races;  // Only for a kernel that was written by hand.
 
   std::mutex mutex;  // For the counts.
   emulation::Counts counts;

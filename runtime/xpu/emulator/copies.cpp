@@ -11,6 +11,8 @@ using emulation::LocalMarks;
 constexpr size_t longest_flag = 8;
 // How many copies in flight a new one is compared with, outside LM.
 constexpr size_t hazard_depth = 32;
+// The device's cores leave a barrier together, and then drift apart.
+constexpr unsigned waits_in_step = 64;
 
 }  // namespace
 
@@ -38,10 +40,14 @@ void XpuCore::copy(uintptr_t source, uintptr_t target, int bytes, Space from, Sp
     check_copy_in(transfer, to);
   else
     check_copy_out(transfer, from);
+  if (cluster_.job().races &&
+      (is_in || std::memcmp(transfer.source.data(), transfer.target.data(), length) != 0))
+    check_global_race(far, !is_in, call);
 
   if (closing_fence) {
     fence(closing_fence);
-    return transfer.land();
+    transfer.land();
+    return keep_in_step();
   }
   transfers.start(transfer);
   if (space == Space::local)
@@ -118,6 +124,12 @@ void XpuCore::fence(int spaces) {
   if (spaces & fence_local) marks.fence();
   if (unfenced_ & spaces) cluster_.advance(*this);
   unfenced_ &= ~spaces;
+}
+
+void XpuCore::keep_in_step() {
+  if (!cluster_.job().description->is_hand_written || waits_ == waits_in_step) return;
+  ++waits_;
+  give_way();
 }
 
 }  // namespace unwarp::xpu::emulator

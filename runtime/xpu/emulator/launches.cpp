@@ -65,6 +65,7 @@ int launch(const Description& description, const Function& function, int cluster
   job.clusters = clusters;
   job.cores = cores;
   job.memory = &device().memory;
+  if (description.is_hand_written) job.races = std::make_unique<GlobalRaces>();
 
   const GlobalMemory::Opened opened(*job.memory, job.memory->extent());
   runtime::spread(clusters, model.clusters, run_clusters, &job);
@@ -117,8 +118,9 @@ int unwarp_xpu_launch(const Description* description, const Function* function, 
 XPUFunc unwarp_xpu_function(const Description* description, const Function* function) {
   Functions& handles = unwarp::runtime::global<Functions>();
   std::lock_guard lock(handles.mutex);
-  const Description kept = {description->name, nullptr, 0, description->is_strict,
-                            description->raises};
+  Description kept = *description;
+  kept.buffers = nullptr;
+  kept.buffer_count = 0;
   return &handles.all.emplace_back(Handle{kept, *function});
 }
 

@@ -38,7 +38,9 @@ void unwarp_xpu_copy(const volatile void* source, volatile void* target, int byt
 
 void unwarp_xpu_fence(int spaces) noexcept {
   XpuCore& core = caller();
+  const bool has_copies = !core.transfers.empty();
   core.fence(spaces);
+  if (has_copies) core.keep_in_step();
   core.pace();
 }
 

@@ -88,10 +88,15 @@ constexpr Rule barrier_skipped = {"barrier-skipped", Severity::strict_error,
 constexpr Rule array_overrun = {
     "array-overrun", Severity::strict_error,
     "enlarge the array, or shorten the access; the emulator drops the excess"};
+constexpr Rule unaligned_array = {"unaligned-array", Severity::strict_error,
+                                  "declare the array __simd__"};
 constexpr Rule uninitialised_lanes = {"uninitialised-lanes", Severity::strict_error,
                                       "mask the load, or fill the array first"};
 constexpr Rule duplicate_copy = {"duplicate-copy", Severity::strict_error,
                                  "let one core make the copy"};
+constexpr Rule global_race = {
+    "global-race", Severity::warning,
+    "put a barrier between them, or use one cluster; the device's result depends on timing"};
 
 }  // namespace unwarp::xpu::emulator::rules
 

@@ -35,7 +35,14 @@ Range XpuCore::admit_vector(uintptr_t address, Space space, size_t lane_bytes, u
   if (!lanes) return {};
   const Range admitted = admit({address, (64 - __builtin_clzll(lanes)) * lane_bytes}, space, action,
                                rules::vector_overflow);
-  expect_alignment(address, vector_bytes, rules::misaligned_vector);
+  if (address % vector_bytes == 0) return admitted;
+  // Where an array without __simd__ lies is the compiler's choice, and the device's may be lucky.
+  const Watched* array = object_at(address);
+  if (!array || (address - array->range.start) % vector_bytes != 0)
+    expect_alignment(address, vector_bytes, rules::misaligned_vector);
+  report(rules::unaligned_array, [&]() -> Finding {
+    return {text("%s needs an array that is aligned to 64 bytes", action), array->name};
+  });
   return admitted;
 }
 
@@ -48,7 +55,7 @@ void XpuCore::load_vector(char* vector, uintptr_t address, Space space, size_t l
     check_not_in_flight(run, false);
     if (space != Space::local) {
       read_shared(run);
-      check_initialised(run, lane_bytes);
+      check_initialised(run, address, lane_bytes);
     }
     move_bytes(vector + offset, run.data(), run.bytes);
   });
@@ -57,7 +64,7 @@ void XpuCore::load_vector(char* vector, uintptr_t address, Space space, size_t l
     if (lanes >> offset / lane_bytes & 1) vector[offset] = emulation::poison_byte;
 }
 
-void XpuCore::check_initialised(Range range, size_t lane_bytes) {
+void XpuCore::check_initialised(Range range, uintptr_t vector, size_t lane_bytes) {
   for (Range lane = {range.start, lane_bytes}; lane.end() <= range.end();
        lane.start += lane_bytes) {
     // Atomics and library calls leave no history, but they do replace the poison.
@@ -67,7 +74,7 @@ void XpuCore::check_initialised(Range range, size_t lane_bytes) {
       continue;
     return report(rules::uninitialised_lanes, [&]() -> Finding {
       return {text("nothing has written lane %zu of this vector load",
-                   lane.start % vector_bytes / lane_bytes),
+                   (lane.start - vector) / lane_bytes),
               name_at(lane.start)};
     });
   }

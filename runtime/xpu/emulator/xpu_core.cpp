@@ -1,6 +1,5 @@
-#include "xpu_core.hpp"
-
 #include "model.hpp"
+#include "xpu_core.hpp"
 
 namespace unwarp::xpu::emulator {
 namespace {
@@ -20,6 +19,7 @@ void XpuCore::run() {
   local_limit_ = may_borrow ? group_capacity : local_capacity;
   local = {stack().end() - (local_limit_ + frame_slack), local_limit_ + frame_slack};
   unfenced_ = 0;
+  waits_ = 0;
   last_allocation_ = last_constants_ = {};
   suspect_.reset();
   link_.reset();
@@ -107,6 +107,7 @@ void XpuCore::barrier(unsigned groups) {
     });
   }
   cluster_.barrier(*this, groups);
+  waits_ = 0;
 }
 
 }  // namespace unwarp::xpu::emulator

@@ -44,6 +44,8 @@ class XpuCore final : public emulation::Core {
   void copy(uintptr_t source, uintptr_t target, int bytes, Space from, Space to, int closing_fence,
             const char* call);
   void fence(int spaces);
+  // For a point at which the device's core would wait for GM, while the others run.
+  void keep_in_step();
 
   // vectors.cpp
   void load_vector(char* vector, uintptr_t address, Space space, size_t lane_bytes, uint64_t mask);
@@ -103,6 +105,7 @@ class XpuCore final : public emulation::Core {
   void settle_suspect();
   [[noreturn]] void fail_race(Range range, bool is_write, emulation::Conflict conflict);
   SharedMemory::Cells cells_of(Range range);
+  void check_global_race(uintptr_t address, bool is_write, const char* action);
 
   // copies.cpp
   void check_hazards(const Transfer& transfer, Space from, Space to);
@@ -114,12 +117,13 @@ class XpuCore final : public emulation::Core {
   // vectors.cpp
   Range admit_vector(uintptr_t address, Space space, size_t lane_bytes, uint64_t lanes,
                      const char* action);
-  void check_initialised(Range range, size_t lane_bytes);
+  void check_initialised(Range range, uintptr_t vector, size_t lane_bytes);
 
   Cluster& cluster_;
   const int id_;
   size_t local_limit_ = 0;
-  int unfenced_ = 0;  // The fences that stores to SM and GSM still lack.
+  int unfenced_ = 0;    // The fences that stores to SM and GSM still lack.
+  unsigned waits_ = 0;  // For GM, since the last barrier.
   uintptr_t last_shared_store_ = 0;
   Range last_allocation_, last_constants_;
   std::optional<Suspect> suspect_;

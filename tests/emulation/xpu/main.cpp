@@ -25,8 +25,8 @@ const int* launch(const char* name, void (*kernel)(int*, int*), int clusters, in
   CHECK(xpu_malloc((void**)&x, sizeof host) == 0 && xpu_malloc((void**)&y, sizeof host) == 0);
   CHECK(xpu_memcpy(x, host, sizeof host, XPU_HOST_TO_DEVICE) == 0);
   const unwarp::xpu::NamedBuffer buffers[] = {{"x", x}, {"y", y}};
-  CHECK(unwarp::xpu::emulate({name, buffers, 2, is_strict, false}, kernel, clusters, cores, nullptr,
-                             x, y) == 0);
+  const unwarp::xpu::Description description = {name, buffers, 2, is_strict, false, !is_strict};
+  CHECK(unwarp::xpu::emulate(description, kernel, clusters, cores, nullptr, x, y) == 0);
   CHECK(xpu_memcpy(host, y, sizeof host, XPU_DEVICE_TO_HOST) == 0);
   return host;
 }

@@ -220,3 +220,19 @@ CASE(two_saxpys) {
   CHECK(xpu_memcpy(host, y, sizeof host, XPU_DEVICE_TO_HOST) == 0);
   for (int i = 0; i < count; ++i) CHECK(host[i] == 5 * i);
 }
+
+KERNEL(takes_turns_in_global_memory, 2, 4, 4, 4) {
+  for (int turn = 0, count; turn < 4; ++turn) {
+    GM2LM(y + cluster_id(), &count, 4);
+    sync_all();
+    if (core_id() == turn) put(y + cluster_id(), count + 1);
+    sync_all();
+  }
+}
+
+// Only a launch that is not strict looks for such races.
+KERNEL(clusters_share_a_count, 2, 1) {
+  int count;
+  GM2LM(y, &count, 4);
+  put(y, count + 1);
+}

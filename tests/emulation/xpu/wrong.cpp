@@ -364,3 +364,25 @@ KERNEL(all_write_one_result, 1, 4, 9) {
   mfence();
   LM2GM(&result, y, 4);  // lenient duplicate-copy: core 1, buffer 'y'
 }
+
+// As on the device, each core has read the count before the first can reset it.
+KERNEL(resets_what_others_read, 1, 4, 7, 7, 7, 7) {
+  int count, zero = 0;
+  GM2LM(x + 7, &count, 4);
+  put(y + core_id(), count);
+  if (core_id() == 0) LM2GM(&zero, x + 7, 4);  // lenient global-race: of cluster 0 read
+}
+
+KERNEL(xpu3_reads_what_another_writes, 1, 2) {
+  if (core_id() == 0) return void(x[0] = 9);
+  y[0] = x[0];  // lenient global-race: reads what core 0 of cluster 0 wrote
+}
+
+KERNEL(array_without_simd, 1, 1, 5) {
+  struct __simd__ {
+    int before, tile[16];
+  } frame;
+  UNWARP_WATCH(frame.tile);
+  GM2LM(x + 5, frame.tile, 64);
+  put(y, vload_lm_int32x16(frame.tile)[0]);  // strict unaligned-array: a vector load
+}

@@ -77,7 +77,7 @@ struct Kernel<kernel, void (*)(Params...)> {
   static void emulate_with(const unwarp_launch& launch, Params... values) {
     const char* const* name = names;
     const NamedBuffer buffers[] = {{*name++, address_in(values)}..., {}};
-    const Description description = {descriptor.name, buffers, count, is_strict, raises};
+    const Description description = {descriptor.name, buffers, count, is_strict, raises, true};
     if (Launch* written = Launch::innermost) {
       written->status = emulate(description, kernel, written->clusters, written->cores,
                                 written->stream, values...);

@@ -24,6 +24,8 @@ struct Description {
   size_t buffer_count;
   bool is_strict;  // What shipped kernels get away with is an error, not a warning.
   bool raises;     // A fault goes to unwarp_report_failure, and the launch gives XPUERR_KEXCEPTION.
+  // Its cores may count on running at the same time, which those of a ported kernel never do.
+  bool is_hand_written = false;
 };
 
 // A kernel with its type erased. Arguments lie in order, each at a multiple of four bytes.
