@@ -7,7 +7,7 @@ from unwarp.pipeline.xpu_input import diagnose_xpu
 from unwarp.port import Options, Source
 from unwarp.source.diagnostics import PortError
 
-HEADER = '#include "xpu/kernel/xtdk.h"\n'
+HEADER = '#include "xpu/kernel/xtdk_simd.h"\n'
 
 
 def found(text: str, generation: int = 2) -> list[tuple[int, str]]:
@@ -60,6 +60,27 @@ def test_what_shipped_kernels_do_is_accepted():
     }
     void host(int* x, Pair* y, float* z) { k<<<1, 1>>>(x, y, z); }"""
     assert found(text) == []
+
+
+def test_host_code_may_mix_address_spaces(port):
+    text = """__global__ void k(const int* x) {}
+    struct Host {
+      template <int> auto find(void* memory) { return reinterpret_cast<_global_ptr_ int*>(memory); }
+      template <int n> void run(void* memory) { k<<<1, 1>>>(find<n>(memory)); }
+    };
+    void start(Host host) { host.run<1>(nullptr); }"""
+    assert found(text) == []
+    _, diagnostic = refusal(port, text + "\nvoid wrong() { start(); }")
+    assert (diagnostic.code, diagnostic.span.line) == ("invalid-source", 8)
+
+
+@pytest.mark.parametrize(
+    "use", ["a = a + a", "a *= a", "a = -a", "float first = a[0]", "bfloat16x32_t b = {1}"]
+)
+def test_lanes_of_halves_are_never_taken_for_integers(use):
+    allowed = "float16x32_t zero = {0}, *p = &a; *p = zero; a = vvadd_float16x32(p[0], a);"
+    text = f"__device__ void f(float16x32_t a) {{ {allowed}\n{use}; }}"
+    assert found(text, 3) == [(2, "unsupported-api")]
 
 
 DIRECT = """struct Pair { int a, b; };
@@ -116,6 +137,12 @@ def test_only_the_device_limits_arrays(port):
     [
         ('__device__ void f() { asm volatile("vfoo.rn vr0" ::: "vr0"); }', "assembly", "'vfoo.rn'"),
         ('__device__ void f() { asm("csr_set 1"); }', "assembly", "'csr_set'"),
+        ('__device__ void f(float32x16_t a) { asm("vbar %0" :: "v"(a)); }', "assembly", "'vbar'"),
+        (
+            "__device__ void f(float32x16_t a) { vtwist_float32x16(a); }",
+            "api",
+            "'vtwist_float32x16'",
+        ),
         ("__group_shared__ int x[4];", "group-shared", "'x'"),
         (
             """__device__ void f(int*) {}
@@ -126,7 +153,7 @@ def test_only_the_device_limits_arrays(port):
             "'f'",
         ),
     ],
-    ids=["unknown-register", "unknown-instruction", "group-shared", "overload"],
+    ids=["register", "instruction", "constraint", "intrinsic", "group-shared", "overload"],
 )
 def test_what_cannot_be_edited_is_refused(port, text, code, words):
     status, diagnostic = refusal(port, text)

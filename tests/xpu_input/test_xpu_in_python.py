@@ -85,6 +85,18 @@ def test_half_arithmetic_rounds_each_step(module):
     assert_same_bits(mapped(module.mix, HALVES, np.float16, factor), expected)
 
 
+def test_vectors_of_halves():
+    module = unwarp.load(SOURCE.with_name("half_vectors.xpu"), "xpu3", strict=True)
+    x, y = np.random.default_rng(1).normal(0, 50, (2, 32)).astype(np.float16)
+    out, mask = np.zeros((7, 32), np.float16), -0x7A5C3E1F
+    module.combine[1, 1](x, y, out, mask)
+    chosen = mask >> np.arange(32) & 1
+    assert_array_equal(out[1:5], [x + y, x - y, x * y, np.minimum(x, y)])
+    assert_array_equal(
+        out[[0, 5, 6]], np.where(chosen, [abs(y), np.maximum(x, y), x + y], [x, 0 * x, y])
+    )
+
+
 def test_other_arrays_are_no_halves(module):
     with pytest.raises(TypeError, match="needs an array of float16"):
         module.from_half[1, 1](np.zeros(4, np.uint16), np.zeros(4, np.float32), 4)

@@ -8,7 +8,7 @@ from clang import cindex
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import diagnose, port_error, users_location
 from unwarp.frontend.text import Texts
-from unwarp.frontend.xpu import buffers, separation, spaces, widths
+from unwarp.frontend.xpu import buffers, intrinsics, separation, spaces, widths
 from unwarp.frontend.xpu.assembly import assembly_at, unknown_assembly
 from unwarp.frontend.xpu.capacity import exceeded_memories
 from unwarp.frontend.xpu.code import DeviceCode
@@ -62,7 +62,8 @@ class XpuReader:
             yield from buffers.watch_buffers(self._code)
 
     def _check(self) -> None:
-        found = [d for error in self._code.unit.diagnostics for d in self._diagnose(error)]
+        found = [d for error in self._errors() for d in self._diagnose(error)]
+        found += intrinsics.half_lane_operations(self._code)
         found += unknown_assembly(self._code)
         if self._is_for_device and self._generation == 2:
             found += spaces.direct_global_accesses(self._code)
@@ -72,15 +73,25 @@ class XpuReader:
             by_place = {diagnostic.span: diagnostic for diagnostic in reversed(exceeded)}
             raise UnsupportedError(*reversed(by_place.values()))
 
+    def _errors(self) -> list[cindex.Diagnostic]:
+        """The host has one address space. An error about those brings others in its wake, so
+        host code that has one is left to the next parse, which sees no address spaces."""
+        errors = [d for d in self._code.unit.diagnostics if d.severity >= cindex.Diagnostic.Error]
+        on_host, others = list[cindex.Diagnostic](), list[cindex.Diagnostic]()
+        for error in errors:
+            is_on_host = self._code.is_in_host_function(users_location(error, self._texts))
+            (on_host if is_on_host else others).append(error)
+        return others if any(map(spaces.is_about_spaces, on_host)) else errors
+
     def _diagnose(self, error: cindex.Diagnostic) -> Iterator[Diagnostic]:
-        if error.severity < cindex.Diagnostic.Error:
-            return
         location = users_location(error, self._texts)
         if not spaces.is_about_spaces(error):
             found = diagnose(error, self._texts)
-            is_assembly = found.code == "unsupported-assembly"
-            yield assembly_at(location, self._texts) if is_assembly else found
-        elif not self._code.is_in_host_function(location):  # The host has one address space.
+            if found.code == "unsupported-assembly" or "for constraint '" in found.message:
+                yield assembly_at(location, self._texts)
+            else:
+                yield intrinsics.as_lacking(found)
+        else:
             is_out_of_reach = self._is_for_device and self._generation == 2
             yield from spaces.space_errors(error, self._texts.span(location), is_out_of_reach)
 

@@ -4,10 +4,7 @@
 
 #include "cluster_type.h"
 #include "xtdk_simd.h"
-
-// Only storage: their lanes are bits.
-typedef uint16_t float16x32_t __attribute__((vector_size(64)));
-typedef uint16_t bfloat16x32_t __attribute__((vector_size(64)));
+#include "xtdk_simd_halves.h"
 
 inline float32x16_t vset_zero() { return float32x16_t{}; }
 inline float32x16_t vset_one() { return float32x16_t{} + 1.0f; }
@@ -35,24 +32,6 @@ struct Lanes<uint32_t> {
 
 template <class Element>
 using VectorOf = typename Lanes<Element>::Vector;
-
-// `first` is 0 for the low half of the lanes, and 16 for the high one.
-template <class Element>
-float32x16_t widened(float16x32_t bits, int first) {
-  float32x16_t values;
-  for (int lane = 0; lane < 16; ++lane)
-    values[lane] = __builtin_bit_cast(Element, uint16_t{bits[first + lane]});
-  return values;
-}
-
-template <class Element>
-float16x32_t narrowed(float32x16_t low, float32x16_t high) {
-  float16x32_t bits;
-  for (int lane = 0; lane < 32; ++lane)
-    bits[lane] =
-        __builtin_bit_cast(uint16_t, Element(float{lane < 16 ? low[lane] : high[lane - 16]}));
-  return bits;
-}
 
 // The lanes outside the mask become zero.
 template <class Element>
@@ -87,22 +66,6 @@ unwarp::xpu::VectorOf<Element> vzero() {
   return unwarp::xpu::VectorOf<Element>{};
 }
 
-inline float32x16_t vfp162float_l(float16x32_t bits) {
-  return unwarp::xpu::widened<float16>(bits, 0);
-}
-inline float32x16_t vfp162float_h(float16x32_t bits) {
-  return unwarp::xpu::widened<float16>(bits, 16);
-}
-inline float32x16_t vbf162float_l(bfloat16x32_t bits) {
-  return unwarp::xpu::widened<bfloat16>(bits, 0);
-}
-inline float32x16_t vbf162float_h(bfloat16x32_t bits) {
-  return unwarp::xpu::widened<bfloat16>(bits, 16);
-}
-inline float16x32_t vfloat2fp16_lh(float32x16_t low, float32x16_t high) {
-  return unwarp::xpu::narrowed<float16>(low, high);
-}
-
 // clang-format off
 #define UNWARP_IN_SPACE(space, move, ...) \
   UNWARP_XPU_BODY(using namespace unwarp::xpu; return move(Space::space, __VA_ARGS__))
@@ -118,20 +81,12 @@ inline float16x32_t vfloat2fp16_lh(float32x16_t low, float32x16_t high) {
   UNWARP_XPU_CALL void vstore2_##name##_mh(Qualifier Element* memory, V low, V high, int mask = -1) \
       UNWARP_IN_SPACE(space, store_pair, memory, low, high, mask)
 
-#define UNWARP_STORAGE_MOVES(name, space, Qualifier, V) \
-  UNWARP_XPU_CALL V vload_##name(Qualifier const void* memory) \
-      UNWARP_IN_SPACE(space, uncounted::load, memory, V{}, -1) \
-  UNWARP_XPU_CALL void vstore_##name(Qualifier void* memory, V bits) \
-      UNWARP_IN_SPACE(space, uncounted::store, memory, bits, -1)
-
 #define UNWARP_MOVES(name, space, Qualifier) \
   UNWARP_PAIR_MOVES(name, space, Qualifier, float, float32x16_t) \
   UNWARP_PAIR_MOVES(name, space, Qualifier, float16, float32x16_t) \
   UNWARP_PAIR_MOVES(name, space, Qualifier, bfloat16, float32x16_t) \
   UNWARP_PAIR_MOVES(name, space, Qualifier, int32_t, int32x16_t) \
-  UNWARP_PAIR_MOVES(name, space, Qualifier, uint32_t, uint32x16_t) \
-  UNWARP_STORAGE_MOVES(name##_float16x32, space, Qualifier, float16x32_t) \
-  UNWARP_STORAGE_MOVES(name##_bfloat16x32, space, Qualifier, bfloat16x32_t)
+  UNWARP_PAIR_MOVES(name, space, Qualifier, uint32_t, uint32x16_t)
 
 UNWARP_MOVES(lm, local, )
 UNWARP_MOVES(sm, shared, _shared_ptr_)
@@ -139,7 +94,6 @@ UNWARP_MOVES(gsm, group, _group_shared_ptr_)
 // clang-format on
 
 #undef UNWARP_MOVES
-#undef UNWARP_STORAGE_MOVES
 #undef UNWARP_PAIR_MOVES
 #undef UNWARP_IN_SPACE
 

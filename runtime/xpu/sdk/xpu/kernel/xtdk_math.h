@@ -16,6 +16,7 @@ inline int float2fix(float value) {
 
 inline float fix2float(int value) { return static_cast<float>(value); }
 inline float fast_erf(float value) { return erff(value); }
+inline float rsqrt(float value) { return 1 / sqrtf(value); }
 
 // <sys/param.h> has a macro of this name.
 #undef roundup

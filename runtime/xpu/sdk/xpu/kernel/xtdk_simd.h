@@ -8,6 +8,14 @@
 #include "xtdk.h"
 #include "xtdk_lanes.h"
 
+// Kernels that unwarp ported have their own library, whose names these would collide with.
+#ifdef UNWARP_XPU_DIALECT
+#include "xtdk_simd_halves.h"
+#ifdef __arch_xpu3__
+#include "xtdk_fp16.h"
+#endif
+#endif
+
 // clang-format off
 #define UNWARP_LANES(...) UNWARP_XPU_BODY(using namespace unwarp::xpu; return uncounted::__VA_ARGS__)
 #define UNWARP_COMPUTE(operation, rounding, ...) \
@@ -69,10 +77,13 @@
   UNWARP_XPU_CALL void vstore_##name##_mh(Qualifier void* memory, V a, int mask = -1) \
       UNWARP_LANES(store(Space::space, memory, a, mask))
 
-#define UNWARP_VECTOR(T, Lane) \
+#define UNWARP_ALL_MOVES(T) \
   UNWARP_MOVES(lm_##T, local, , T##_t) \
   UNWARP_MOVES(sm_##T, shared, _shared_ptr_, T##_t) \
-  UNWARP_MOVES(gsm_##T, group, _group_shared_ptr_, T##_t) \
+  UNWARP_MOVES(gsm_##T, group, _group_shared_ptr_, T##_t)
+
+#define UNWARP_VECTOR(T, Lane) \
+  UNWARP_ALL_MOVES(T) \
   UNWARP_ARITHMETIC(, FE_TONEAREST, T, Lane) \
   UNWARP_BINARY(min_, , min, FE_TONEAREST, T, Lane) \
   UNWARP_BINARY(max_, , max, FE_TONEAREST, T, Lane) \
@@ -101,6 +112,10 @@ UNWARP_VECTOR(float32x16, float)
 UNWARP_VECTOR(int32x16, int32_t)
 UNWARP_VECTOR(uint32x16, uint32_t)
 UNWARP_VECTOR(int16x32, int16_t)
+#ifdef UNWARP_XPU_DIALECT
+UNWARP_ALL_MOVES(float16x32)
+UNWARP_ALL_MOVES(bfloat16x32)
+#endif
 UNWARP_ARITHMETIC(_rn, FE_TONEAREST, float32x16, float)
 UNWARP_ARITHMETIC(_rz, FE_TOWARDZERO, float32x16, float)
 UNWARP_ARITHMETIC(_ru, FE_UPWARD, float32x16, float)
@@ -114,6 +129,7 @@ UNWARP_XPU_CALL float32x16_t vfix2float(int32x16_t a) UNWARP_LANES(convert<float
 
 #undef UNWARP_GATHERS
 #undef UNWARP_VECTOR
+#undef UNWARP_ALL_MOVES
 #undef UNWARP_MOVES
 #undef UNWARP_TEST
 #undef UNWARP_TEST_FORMS
