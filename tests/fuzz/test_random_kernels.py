@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 CAMPAIGN = Path(__file__).with_name("campaign.py")
 
 
@@ -22,6 +24,13 @@ def test_tuned_path_agrees_with_fibers() -> None:
 
 def test_rewrites_of_addresses_agree_with_fibers() -> None:
     assert campaign("--kind=indexing", "--count=12") == "0 of 12 kernels differ or fail\n"
+
+
+@pytest.mark.parametrize("target", ["xpu2", "mt3000"])
+@pytest.mark.parametrize(("kind", "count"), [("arithmetic", 16), ("control", 4), ("indexing", 4)])
+def test_accelerator_agrees_with_fibers(target: str, kind: str, count: int) -> None:
+    found = campaign(f"--target={target}", f"--kind={kind}", f"--count={count}")
+    assert found == f"0 of {count} kernels differ or fail\n"
 
 
 def test_a_kernel_depends_on_its_seed_alone() -> None:

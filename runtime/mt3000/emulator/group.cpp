@@ -101,7 +101,8 @@ Region* Group::variables_at(uintptr_t address) {
   for (Region& region : variables_)
     if (region.range.contains(address)) return &region;
   const auto module = module_at(address);
-  if (!module) return nullptr;
+  // A stray address may well lie in one of the host's libraries.
+  if (!module || module->bias != module_at(address_of(order.kernel))->bias) return nullptr;
   return &variables_.emplace_back(Region{module->segment, Space::ddr, order.cluster});
 }
 

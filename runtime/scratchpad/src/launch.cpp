@@ -89,13 +89,18 @@ bool Launch::suits_tuned_version() {
   }
   if (partial_bytes > most_partial_bytes) return false;
 
+  // A table is copied whole, which a launch that reads only a corner of it would not repay.
+  const double threads = 1.0 * grid_.blocks.x * grid_.blocks.y * grid_.blocks.z * grid_.threads.x *
+                         grid_.threads.y * grid_.threads.z;
+  const double worthwhile_bytes = std::max(64.0 * 1024, 64 * threads);
   for (Buffer& buffer : buffers_) {
     if (!buffer.region) continue;
     const size_t bytes = bytes_on_chip(*buffer.region), skew = skew_of(*buffer.region);
     if (buffer.use == Use::reduce) {
       buffer.copy = grid_.slice_bytes + skew;
       grid_.slice_bytes += bytes;
-    } else if (buffer.use == Use::look_up && grid_.slice_start + bytes <= machine_.table_bytes) {
+    } else if (buffer.use == Use::look_up && bytes <= worthwhile_bytes &&
+               grid_.slice_start + bytes <= machine_.table_bytes) {
       buffer.copy = grid_.slice_start + skew;
       grid_.slice_start += bytes;
     }

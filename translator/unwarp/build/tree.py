@@ -25,6 +25,16 @@ def tree_files(port: Port, settings: BuildSettings) -> dict[PurePosixPath, bytes
     }
 
 
+def target_of(tree: Path) -> str | None:
+    """What a tree was ported to, by the macros that its build defines."""
+    try:
+        words = set(re.findall(r"[\w=-]+", (tree / "CMakeLists.txt").read_text(errors="replace")))
+    except OSError:
+        return None
+    fitting = (name for name, platform in PLATFORMS.items() if words.issuperset(platform.macros))
+    return max(fitting, key=lambda name: len(PLATFORMS[name].macros))
+
+
 def write_files(folder: Path, files: Mapping[PurePosixPath, bytes]) -> None:
     for name, data in files.items():
         if name.is_absolute() or ".." in name.parts:

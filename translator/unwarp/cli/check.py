@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from unwarp.build.tree import target_of
 from unwarp.check import formats
 from unwarp.check.harness import Harness
 from unwarp.check.host_code import Trace, compare_hosts, has_other_host_code, other_host_code
@@ -33,7 +34,7 @@ def check_command(request: Request, arguments: Namespace) -> int:
         if recording:
             stack.enter_context(closing(recording))
         tree = arguments.ported and absolute(Path.cwd(), arguments.ported)
-        for target in dict.fromkeys(arguments.targets):
+        for target in _targets(arguments, tree):
             options = replace(request.options, target=target)
             own = replace(
                 request, options=options, settings=replace(request.settings, target=target)
@@ -48,6 +49,14 @@ def check_command(request: Request, arguments: Namespace) -> int:
             outcome.diagnostics += [*harness.warnings, *found.diagnostics]
         print(formats.table(outcome), file=sys.stderr)
     return 0 if outcome.passed else 1
+
+
+def _targets(arguments: Namespace, tree: Path | None) -> list[str]:
+    asked = list(dict.fromkeys(arguments.targets))
+    own = target_of(tree) if tree else None
+    if own and asked not in ([own], ["cpu"]):
+        raise usage_error(f"the tree was ported to {own}", "leave out -t")
+    return [own] if own else asked
 
 
 def _check_live(

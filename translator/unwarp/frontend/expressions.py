@@ -24,6 +24,7 @@ _BUILDERS = frozenset(
     {CursorKind.INIT_LIST_EXPR, CursorKind.LAMBDA_EXPR, CursorKind.COMPOUND_LITERAL_EXPR}
 )
 _DESCRIPTIONS = {
+    CursorKind.ASM_STMT: "inline PTX",
     CursorKind.CXX_NEW_EXPR: "'new'",
     CursorKind.CXX_DELETE_EXPR: "'delete'",
     CursorKind.UNEXPOSED_EXPR: "an expression that libclang does not expose",

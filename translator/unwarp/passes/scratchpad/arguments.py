@@ -1,6 +1,6 @@
 """Lays out a kernel's arguments. Those that the device cannot take travel in global memory."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from unwarp.analysis.pointers import Buffer
@@ -31,18 +31,18 @@ class Argument:
 def pass_arguments(
     arguments: Sequence[Argument],
     buffers: Sequence[Buffer],
+    foreign: Collection[Buffer],
     device: Device,
     span: Span,
-    *,
-    translates: bool,
 ) -> tuple[list[Argument], list[Stmt]]:
-    """The kernel's own, and the statements that declare the rest. With `translates`, the user's
-    pointers may be the host's."""
+    """The kernel's own, and the statements that declare the rest. The pointers of `foreign` need
+    not be the device's."""
     direct = [a for a in arguments if device.takes_records or is_scalar(a.symbol.type)]
     wanted = {argument.symbol for argument in arguments}
-    if translates and not device.takes_records:  # Its runtime takes only its own addresses.
-        hosts = {buffer.parameter for buffer in buffers}
-        direct, buffers = [argument for argument in direct if argument.symbol not in hosts], []
+    if not device.takes_records:  # Its runtime takes only its own addresses.
+        hidden = {buffer.parameter for buffer in foreign}
+        direct = [argument for argument in direct if argument.symbol not in hidden]
+        buffers = [buffer for buffer in buffers if buffer not in foreign]
     # The device's runtime may have to see each pointer, to translate it.
     inner = {
         buffer: Argument(library.variable(buffer.name, buffer.place.type).symbol, "address", buffer)

@@ -57,6 +57,7 @@ class Copy:
     element: Type
     elements: Expr  # A span.
     for_vectors: bool
+    span: Span  # Of an access that it serves, for a fault to name.
 
 
 @dataclass(frozen=True, slots=True)

@@ -189,13 +189,11 @@ class _Writer:
         body = _without_unused(body)
         mentioned = set(walk.mentioned_symbols(body))
         wanted = [argument for argument in self._arguments() if argument.symbol in mentioned]
-        buffers, translates = (
-            self._plan.buffers.pointers.buffers,
-            self._statements.values.translates,
-        )
-        arguments, unpacking = pass_arguments(
-            wanted, list(buffers), frame.device, span, translates=translates
-        )
+        buffers = list(self._plan.buffers.pointers.buffers)
+        translates = self._statements.values.translates
+        reached = {root for access in self._plan.buffers.accesses for root in access.roots}
+        foreign = [buffer for buffer in buffers if translates or buffer not in reached]
+        arguments, unpacking = pass_arguments(wanted, buffers, foreign, frame.device, span)
         parameters = tuple(argument.symbol for argument in arguments)
         function = Function(
             kernel.name,

@@ -28,6 +28,7 @@ from unwarp.ir.nodes import (
 from unwarp.ir.types import Number
 from unwarp.passes.scratchpad.conditions import conjuncts
 from unwarp.passes.scratchpad.rows import Guard, Row, common_guard
+from unwarp.source.files import Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,7 @@ class Site:
     path: Path
     start: int  # A thread gets here after all the sites that end before this,
     end: int  # and before all that start after this. They differ in a loop.
+    span: Span
     stand_in: Symbol | None = None  # What the surveyed body has in place of one with an address.
 
 
@@ -75,7 +77,7 @@ class _Surveyor:
         self._buffers = buffers
         self._row = row = Row(phase, buffers.pointers, addressed)
         self._survey = Survey(phase, row, row.everyone)
-        self._position = 0
+        self._position, self._span = 0, phase.span
         self._working: list[Guard] = []
 
     def finish(self) -> Survey:
@@ -138,7 +140,7 @@ class _Surveyor:
 
     def _own_sites(self, stmt: Stmt, path: Path) -> Stmt:
         """The statement with stand-ins. Its calls and its store come after its loads."""
-        self._position += 1
+        self._position, self._span = self._position + 1, stmt.span
         accesses = list(self._buffers.accesses_of(stmt))
         if not accesses:
             return stmt
@@ -165,10 +167,8 @@ class _Surveyor:
     def _calls(self, accesses: list[Access], path: Path) -> Iterator[Site]:
         for access in accesses:
             if access.kind is Kind.CALL:
-                now = self._position
-                yield Site(
-                    access.place, access.roots, Kind.CALL, access.writes, None, path, now, now
-                )
+                when = self._position, self._position, self._span
+                yield Site(access.place, access.roots, Kind.CALL, access.writes, None, path, *when)
 
     def _visit(self, original: Expr, place: Expr, kind: Kind, path: Path) -> Expr:
         roots = self._buffers.pointers.of_place(original)
@@ -179,7 +179,7 @@ class _Surveyor:
             buffer = only_buffer(roots)
             return self._row.load(f"{buffer.name}_value" if buffer else "value", place, path.guard)
         now = self._position
-        site = Site(place, roots, kind, kind is Kind.STORE, None, path, now, now)
+        site = Site(place, roots, kind, kind is Kind.STORE, None, path, now, now, self._span)
         self._survey.sites.append(site)
         if address is None or not isinstance(place.type, Number):
             return place

@@ -135,7 +135,7 @@ class StripLowering:
         self._tiles[tile] = pointer = library.variable(
             self._name(tile, "tile"), Pointer(tile.element, Space.LOCAL)
         )
-        return Declare(pointer.symbol, value, self._span)
+        return Declare(pointer.symbol, value, tile.reference.span)
 
     def _open_streams(self, origins: Mapping[Tile, Expr]) -> Iterator[Stmt]:
         streams = [
@@ -176,13 +176,13 @@ class StripLowering:
                     named = library.variable(self._name(tile, "span"), SPAN)
                     yield Declare(named.symbol, elements, span)
                     elements = named
-                copies.append(
-                    Copy(
-                        self._tiles[tile], origins[tile], tile.element, elements, self._for_vectors
-                    )
-                )
+                copies.append(self._copy(tile, origins[tile], elements))
         if copies:
             yield from self._machine.load_tiles(copies, library.address(self._frame.engine), span)
+
+    def _copy(self, tile: Tile, origin: Expr, elements: Expr) -> Copy:
+        own, span = self._tiles[tile], tile.reference.span
+        return Copy(own, origin, tile.element, elements, self._for_vectors, span)
 
     def _make_room(self, tile: Tile, room: Room, origin: Expr) -> Iterator[Stmt]:
         is_apart = self._for_vectors and self._machine.device.vector_memory_bytes
@@ -204,11 +204,7 @@ class StripLowering:
         for tile in self._plan.plain_tiles:
             if tile.store:
                 elements = self._elements(tile, [tile.store])
-                copies.append(
-                    Copy(
-                        self._tiles[tile], origins[tile], tile.element, elements, self._for_vectors
-                    )
-                )
+                copies.append(self._copy(tile, origins[tile], elements))
             elif tile.is_marked:
                 yield from self._machine.store_tiles(copies, engine, span)
                 copies = []
@@ -219,9 +215,8 @@ class StripLowering:
         for stream in (stream for stream in self._plan.streams if not stream.is_panel):
             own, tile = library.address(self._layout.streams[stream]), stream.tiles[0]
             if tile.store:
-                yield library.do(
-                    span, "send", own, self._tiles[tile], self._elements(tile, [tile.store])
-                )
+                stored = self._elements(tile, [tile.store])
+                yield library.do(tile.reference.span, "send", own, self._tiles[tile], stored)
             yield library.do(span, "end_turn", own)
 
     def _rank(self, thread: Expr) -> Expr:

@@ -64,14 +64,14 @@ class Mt3000(Machine):
 
     def load_tiles(self, copies: Sequence[Copy], engine: Expr, span: Span) -> list[Stmt]:
         starts = [
-            do(span, f"start_{_memory(c)}_tile", engine, c.origin, c.tile, c.elements)
+            do(c.span, f"start_{_memory(c)}_tile", engine, c.origin, c.tile, c.elements)
             for c in copies
         ]
         return [*starts, do(span, "finish_copies", engine)]
 
     def store_tiles(self, copies: Sequence[Copy], engine: Expr, span: Span) -> list[Stmt]:
         return [
-            do(span, f"store_{_memory(c)}_tile", engine, c.tile, c.origin, c.elements)
+            do(c.span, f"store_{_memory(c)}_tile", engine, c.tile, c.origin, c.elements)
             for c in copies
         ]
 

@@ -180,5 +180,5 @@ def _moves(name: str, copies: Sequence[Copy], span: Span, *, is_inward: bool) ->
         for copy in alike:
             ends = [library.offset(start, first) for start in (copy.origin, copy.tile)]
             size = build.binary("*", length, Const(size_of(copy.element), INT))
-            moves.append(do(span, name, *(ends if is_inward else reversed(ends)), size))
+            moves.append(do(copy.span, name, *(ends if is_inward else reversed(ends)), size))
         yield If(library.is_not_empty(elements), tuple(moves), (), span)  # No bytes is a fault.
