@@ -83,8 +83,8 @@ def test_device_functions_come_from_other_sources(unwarp, write):
                   __syncthreads();
                   p[threadIdx.x] = halved(next);
                 }
-                __device__ int bias = 100;
-                __device__ float biased(float v) { return v + bias; }""",
+                const struct { int value; } bias = {100};
+                __device__ float biased(float v) { return v + bias.value; }""",
             "main.cu": """__device__ float halved(float), biased(float);
                 __device__ void rotate(float*);
                 __global__ void tuned(float* p) {

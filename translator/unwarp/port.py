@@ -1,5 +1,6 @@
 """What a translation takes and gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -18,6 +19,43 @@ class Source:
     include_dirs: tuple[Path, ...] = ()
     macro_flags: tuple[str, ...] = ()  # "-DNAME=1" and "-UNAME", in order
     appendix: str = ""  # Read as if the file ended with it.
+    is_cuda: bool = False  # Whatever its suffix, as with `nvcc -x cu`.
+    tag: str = ""  # If it is compiled by itself, this tells it from the program's other files.
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """What ties a file's device code to that of others. The names are Clang's USRs."""
+
+    defines: frozenset[str] = frozenset()
+    needs: frozenset[str] = frozenset()
+    has_kernels: bool = False
+
+    @property
+    def waits_for_others(self) -> bool:
+        return self.has_kernels and bool(self.needs)
+
+
+def providers_of(links: Links, candidates: Mapping[Source, Links]) -> tuple[Source, ...]:
+    """The files that define what is needed, and what those need. The first definition counts."""
+    definers = {
+        name: source for source in reversed([*candidates]) for name in candidates[source].defines
+    }
+    found: dict[Source, None] = {}
+    needs = sorted(links.needs)
+    for name in needs:
+        source = None if name in links.defines else definers.get(name)
+        if source is not None and source not in found:
+            found[source] = None
+            needs += sorted(candidates[source].needs)
+    return tuple(found)
+
+
+class CountedStep(str):
+    """A line of progress that also tells how much is done."""
+
+    done: int
+    total: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +72,8 @@ class Options:
     fmad: bool = True  # A vector's a * b + c may be one instruction.
     with_reference: bool = False  # The translation includes the reference's text.
     may_fork: bool = True  # False in somebody else's process, whose threads may hold locks.
+    providers: tuple[Source, ...] = ()  # Built elsewhere, and read for their device code.
+    is_relocatable: bool = False  # Files that are ported later may use the device code.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +82,18 @@ class PortedKernel:
     span: Span
     on_fibers: bool
     method: str  # How it was ported, in a few words.
+
+
+@dataclass(frozen=True, slots=True)
+class SharedKernel:
+    """One file's version of a kernel of which the linker keeps a single one, if there are more."""
+
+    name: str  # With its parameters' types.
+    source: Path
+    span: Span
+    code: str  # A digest of what it does.
+    variables: tuple[str, ...]  # The device variables that it uses,
+    private_variables: tuple[str, ...]  # and those of them that are static.
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,3 +141,4 @@ class Port:
     reference: ReferenceText | None = None
     remarks: tuple[Diagnostic, ...] = ()  # On what stays slow.
     originals: tuple[OriginalUnit, ...] = ()
+    shared_kernels: tuple[SharedKernel, ...] = ()

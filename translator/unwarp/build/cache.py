@@ -14,7 +14,7 @@ from typing import Any
 from unwarp.build.fingerprints import files_beneath
 
 _FORMAT = "v1"
-_KINDS = ("programs", "objects", "runtimes", "headers")
+_KINDS = ("programs", "objects", "runtimes", "headers", "drafts", "toolkits")
 _SIZE_LIMIT = 1 << 30
 _IN_USE_SECONDS = 600  # A run uses its entries for a moment without holding their locks.
 _TRIM_INTERVAL_SECONDS = 60

@@ -53,14 +53,14 @@ def compile_units(cache: Cache, root: Path, units: Sequence[Unit], into: Path) -
         with entry.locked():
             return _reuse_or_compile(entry, root, unit, into / f"{number}.o")
 
-    pool = ThreadPoolExecutor(_cpu_count())
+    pool = ThreadPoolExecutor(cpu_count())
     try:
         return list(pool.map(build, range(len(units)), units))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _cpu_count() -> int:
+def cpu_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -78,7 +78,7 @@ def _reuse_or_compile(entry: Entry, root: Path, unit: Unit, destination: Path) -
         if not succeeded:
             entry.remove()
             return Compiled(None, output, {})
-        read = _prerequisites(rule)
+        read = prerequisites(rule)
         inside = [file for file in read if file.is_relative_to(root)]
         record = {
             "output": output,
@@ -108,7 +108,7 @@ def _is_current(record: dict[str, Any], root: Path, cached_object: Path) -> bool
     )
 
 
-def _prerequisites(rule: Path) -> list[Path]:
+def prerequisites(rule: Path) -> list[Path]:
     """The files that the Make rule written by -MD depends on."""
     text = os.fsdecode(rule.read_bytes()).replace("\\\n", " ").removeprefix("unit:")
     words = _MAKE_WORD.findall(text.partition("\n")[0])

@@ -6,7 +6,7 @@ from unwarp.frontend import lambdas, libclang, objects, statements
 from unwarp.frontend.bit_fields import expand_bit_fields
 from unwarp.frontend.context import Context
 from unwarp.frontend.errors import InexpressibleError
-from unwarp.frontend.program import Program
+from unwarp.frontend.program import Linkage, Program
 from unwarp.frontend.type_table import is_reference
 from unwarp.ir import build, walk
 from unwarp.ir.nodes import (
@@ -24,7 +24,7 @@ from unwarp.ir.nodes import (
     Symbol,
     Var,
 )
-from unwarp.ir.types import VOID, Number, Pointer, Record, Type, innermost
+from unwarp.ir.types import VOID, Number, Pointer, Record, Type
 from unwarp.source.files import Span
 
 
@@ -76,22 +76,30 @@ def lower_function(caller: Context, declaration: Cursor) -> Function:
     function = linkage.functions.get(definition) or _lower_definition(program, definition, caller)
     if function in linkage.unfinished:
         linkage.recursive.update(linkage.unfinished[linkage.unfinished.index(function) :])
-    if program is not caller.program and (tie := _tie_to_file(function)):
-        raise InexpressibleError(f"'{name}', which is defined in another file and {tie}")
+    if program is not caller.program:
+        agrees = _signature(program, definition) == _signature(caller.program, declaration)
+        tie = _tie_to_file(function, linkage) if agrees else "sees other types there"
+        if tie:
+            raise InexpressibleError(f"'{name}', which is defined in another file and {tie}")
     return function
 
 
-def _tie_to_file(function: Function) -> str | None:
-    """Each file has records of its own, and only its own host code can name its variables."""
-    for type_ in (function.result, *(parameter.type for parameter in function.parameters)):
-        while isinstance(type_ := innermost(type_), Pointer):
-            type_ = type_.target
-        if isinstance(type_, Record):
-            return "takes or gives a class"
+def _signature(program: Program, function: Cursor) -> list[Type]:
+    types = program.types
+    found = [
+        types.convert(function.result_type),
+        *map(types.parameter, libclang.arguments(function)),
+    ]
+    is_method = function.kind != CursorKind.FUNCTION_DECL and not function.is_static_method()
+    return [*found, types.convert(function.semantic_parent.type)] if is_method else found
+
+
+def _tie_to_file(function: Function, linkage: Linkage) -> str | None:
     reached = [function]
     for caller in reached:
-        if any(symbol.storage is Storage.GLOBAL for symbol in walk.mentioned_symbols(caller.body)):
-            return "uses a global variable"
+        for symbol in walk.mentioned_symbols(caller.body):
+            if symbol.storage is Storage.GLOBAL and symbol not in linkage.exportable:
+                return f"uses '{symbol.name}', which only that file can name"
         callees = {call.callee: None for call in walk.calls(caller.body)}
         reached += [c for c in callees if isinstance(c, Function) and c not in reached]
     return None

@@ -5,7 +5,7 @@ from clang.cindex import Cursor, CursorKind, LinkageKind, TypeKind
 from unwarp.frontend import libclang
 from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.program import Program
-from unwarp.frontend.variables import DEVICE_MEMORIES
+from unwarp.frontend.variables import is_device_variable
 from unwarp.ir.interface import KernelParameter
 from unwarp.ir.types import BYTE, VOID, Array, Pointer, Type
 from unwarp.ir.unit import GlobalVariable
@@ -33,10 +33,7 @@ def global_variables(program: Program, declarations: list[Cursor]) -> tuple[Glob
     """Comes after the kernels are lowered, which is what finds the instances of templates."""
     found = {}
     for declaration in declarations:
-        if declaration.kind != CursorKind.VAR_DECL or not declaration.is_definition():
-            continue
-        qualifiers = libclang.annotations(declaration).keys()
-        if qualifiers & DEVICE_MEMORIES and "shared" not in qualifiers:
+        if is_device_variable(declaration) and declaration.is_definition():
             name = libclang.qualified_name(declaration)
             is_external = declaration.linkage == LinkageKind.EXTERNAL
             found[name] = GlobalVariable(name, _layout(program, declaration), is_external)

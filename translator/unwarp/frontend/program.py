@@ -1,5 +1,6 @@
 """What is shared while kernels are lowered: within one source file, and among all of them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from clang.cindex import Cursor
@@ -7,16 +8,19 @@ from clang.cindex import Cursor
 from unwarp.frontend.text import Texts
 from unwarp.frontend.type_table import TypeTable
 from unwarp.ir.nodes import Function, Symbol
+from unwarp.ir.types import Record
 
 
 @dataclass
 class Linkage:
-    """The device functions of all the files, which may call each other."""
+    """The device functions and variables of all the files, which may use each other's."""
 
     exports: "dict[str, tuple[Program, Cursor]]" = field(default_factory=dict)  # By Clang's USR.
     functions: dict[Cursor, Function] = field(default_factory=dict)
     unfinished: list[Function] = field(default_factory=list)  # The call stack being lowered.
     recursive: set[Function] = field(default_factory=set)
+    records: dict[Hashable, Record] = field(default_factory=dict)  # By name and layout.
+    exportable: set[Symbol] = field(default_factory=set)  # Variables that any file can bind.
 
 
 class Program:
@@ -25,7 +29,7 @@ class Program:
     def __init__(self, texts: Texts, linkage: Linkage) -> None:
         self.texts = texts
         self.linkage = linkage
-        self.types = TypeTable(self._name_capture)
+        self.types = TypeTable(self._name_capture, linkage.records)
         self.statics: dict[Cursor, Symbol] = {}  # Shared and global variables, and tables.
         self.host_names: dict[Symbol, str] = {}
 

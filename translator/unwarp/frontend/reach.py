@@ -17,6 +17,7 @@ class Reach:
         self._program = program
         self._unit = kernel.translation_unit
         self.definitions: dict[Cursor, list[Cursor]] = {}  # Each with all that it holds.
+        self.undefined: set[Cursor] = set()  # What is used, and defined in no linked file.
         pending = [kernel]
         while pending:
             definition = pending.pop()
@@ -43,6 +44,8 @@ class Reach:
         if not is_function and (used is None or not libclang.has_static_storage(used)):
             return []
         found = self._program.find_definition(used)
+        if found is None:
+            self.undefined.add(used)
         return [found[1]] if found else []
 
 

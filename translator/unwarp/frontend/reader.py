@@ -1,18 +1,17 @@
 """Reads one source file: finds its kernels and their instances, and lowers each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
 from clang.cindex import Cursor, CursorKind, LinkageKind
 
-from unwarp.frontend import fibers, functions, interface, libclang, naming
+from unwarp.frontend import fibers, functions, interface, libclang, linking, naming
 from unwarp.frontend.declarations import (
     FREE_FUNCTIONS,
     body_extent,
-    device_functions,
     is_kernel,
     user_declarations,
 )
@@ -20,9 +19,11 @@ from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import find_error
 from unwarp.frontend.program import Linkage, Program
+from unwarp.frontend.reach import Reach
 from unwarp.frontend.survey import survey
 from unwarp.frontend.templates import describe_template, requested_kernel
 from unwarp.frontend.text import Texts
+from unwarp.ir.nodes import Symbol
 from unwarp.ir.unit import (
     DeviceFunction,
     Extent,
@@ -31,6 +32,7 @@ from unwarp.ir.unit import (
     KernelInstance,
     Unit,
 )
+from unwarp.port import Links
 from unwarp.source.files import Span
 
 _EXPLICIT_SPECIALIZATION = re.compile(rb"template\s*<\s*>")
@@ -60,12 +62,30 @@ class Reader:
             Path(n) for n in found if not Path(n).is_relative_to(self.request.runtime_include_dir)
         }
 
+    def every_header(self) -> set[str]:
+        """The system's too, but for those that were precompiled."""
+        return {
+            found.include.name for u in {self._host, self._device} for found in u.get_includes()
+        }
+
     def link(self, linkage: Linkage) -> None:
-        """Offers the file's device functions to the others. Comes before any `read`."""
+        """Offers the file's device code to the others. Comes before any `read`."""
         self._program = Program(self._texts, linkage)
-        for function in device_functions(self._device) if self.request.is_cuda else ():
-            if function.is_definition() and function.linkage == LinkageKind.EXTERNAL:
-                linkage.exports.setdefault(function.get_usr(), (self._program, function))
+        for name, cursor in self._exports.items():
+            linkage.exports.setdefault(name, (self._program, cursor))
+
+    def links(self) -> Links:
+        if not self.request.is_cuda:
+            return Links()
+        kernels = list(filter(is_kernel, self._declarations))
+        alone = Program(self._texts, Linkage())
+        needs = linking.undefined(self._device, [*kernels, *self._exports.values()], alone)
+        return Links(frozenset(self._exports), frozenset(needs), bool(kernels))
+
+    @property
+    def host_names(self) -> Mapping[Symbol, str]:
+        """Of the file's global variables that any file's kernels have used so far."""
+        return self._program.host_names
 
     def read(self, *, lowers: bool = True) -> Unit:
         """Unless it `lowers`, the instances have neither a kernel nor a fallback."""
@@ -114,6 +134,10 @@ class Reader:
         return user_declarations(self._device)
 
     @cached_property
+    def _exports(self) -> dict[str, Cursor]:
+        return linking.exports(self._device) if self.request.is_cuda else {}
+
+    @cached_property
     def _fibers(self) -> fibers.FiberCheck:
         return fibers.FiberCheck(self.request, self._program, self._device)
 
@@ -152,6 +176,7 @@ class Reader:
             interface.kernel_parameters(self._program, cursor),
             is_external=cursor.linkage == LinkageKind.EXTERNAL,
             takes_lambda=_takes_lambda(cursor),
+            find_text=lambda: Reach(cursor, self._program).text(),
         )
 
     def _lowered(self, cursor: Cursor, instance: KernelInstance, by_key: bool) -> KernelInstance:

@@ -1,7 +1,7 @@
 """Turns Clang's types into the IR's, and remembers the C++ facts that the IR forgets."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -58,8 +58,12 @@ class ClassFacts:
 
 
 class TypeTable:
-    def __init__(self, name_capture: Callable[[Cursor], str]) -> None:
+    def __init__(
+        self, name_capture: Callable[[Cursor], str], known: dict[Hashable, Record]
+    ) -> None:
+        """Files that share `known` get one record for a class on whose layout they agree."""
         self._name_capture = name_capture
+        self._known = known
         self._converted: dict[int, Type] = {}
         self._records: dict[Cursor, Record] = {}
         self._facts: dict[Record, ClassFacts] = {}
@@ -155,13 +159,22 @@ class TypeTable:
             is_builtin=libclang.is_library(declaration)
             and bool(_VECTOR_TYPE.fullmatch(declaration.spelling)),
         )
+        twin = self._known.setdefault(_layout_key(type_, set()), record)
+        is_first = twin is record or twin in self._facts
+        if not is_first:
+            record = self._records[declaration] = twin
         facts = self._facts[record] = ClassFacts(declaration, list(type_.get_methods()))
         try:
-            record.fields = self._lay_out(record, type_)
+            fields = self._lay_out(record, type_)
+            if is_first:
+                record.fields = fields
+            else:
+                facts.members = _in_twin(facts.members, fields, twin)
             _require_plain_layout(record)
         except InexpressibleError as error:
             facts.opaque_because = error.construct
-            record.fields = [Field("bytes", Array(types.BYTE, record.size))]
+            if is_first:
+                record.fields = [Field("bytes", Array(types.BYTE, record.size))]
         else:
             self._fields |= {cursor: (record, member) for member, cursor in facts.members.items()}
         return record
@@ -196,6 +209,37 @@ class TypeTable:
             bits = Bits(storage, start - 8 * storage.offset, cursor.get_bitfield_width())
         type_ = self.convert(cursor.type)
         return Field(name if name.isidentifier() else "inner", type_, start // 8, bits=bits)
+
+
+def _layout_key(type_: cindex.Type, seen: set[str]) -> Hashable:
+    """Equal in two files if they mean the same by a type, and by all that it leads to."""
+    type_ = type_.get_canonical()
+    if type_.kind == TypeKind.POINTER or type_.kind in _REFERENCES:
+        return "*", _layout_key(type_.get_pointee(), seen)
+    if type_.kind in (TypeKind.CONSTANTARRAY, TypeKind.INCOMPLETEARRAY):
+        return type_.get_array_size(), _layout_key(type_.get_array_element_type(), seen)
+    if type_.kind == TypeKind.ENUM:
+        return _layout_key(type_.get_declaration().enum_type, seen)
+    if type_.kind != TypeKind.RECORD:
+        return str(type_.kind)
+    name: str = type_.get_declaration().get_usr()
+    if name in seen or type_.get_size() < 0:
+        return name, type_.get_size()
+    seen.add(name)
+    bases = (_layout_key(base.type, seen) for base in type_.get_bases())
+    fields = (
+        (f.spelling, f.get_field_offsetof(), f.get_bitfield_width(), _layout_key(f.type, seen))
+        for f in type_.get_fields()
+    )
+    return name, type_.get_size(), type_.get_align(), *bases, *fields
+
+
+def _in_twin(members: dict[Field, Cursor], own: list[Field], twin: Record) -> dict[Field, Cursor]:
+    """The members, by the fields that another file has already made for them."""
+    if [(f.name, f.type) for f in own] != [(f.name, f.type) for f in twin.fields]:
+        raise InexpressibleError("an unusual layout")
+    pairs = zip(own, twin.fields, strict=True)
+    return {theirs: members[ours] for ours, theirs in pairs if ours in members}
 
 
 def _bit_storage(run: list[Cursor]) -> Field:

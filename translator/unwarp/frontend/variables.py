@@ -6,6 +6,7 @@ from unwarp.frontend import expressions, initializers, libclang, objects
 from unwarp.frontend.context import Context
 from unwarp.frontend.demangling import demangled
 from unwarp.frontend.errors import InexpressibleError
+from unwarp.frontend.program import Program
 from unwarp.frontend.type_table import is_reference
 from unwarp.ir import build
 from unwarp.ir.constants import constant_value
@@ -188,9 +189,35 @@ def _static_symbol(context: Context, declaration: Cursor) -> Symbol:
                 context.span,
             )
         )
-    symbol = Symbol(name, type_, Storage.GLOBAL)
-    context.program.host_names[symbol] = _host_name(declaration)
+    owner, definition = context.program.find_definition(declaration) or (
+        context.program,
+        declaration,
+    )
+    if owner is context.program:
+        return _global_symbol(owner, definition)
+    if definition.canonical not in owner.statics:
+        owner.statics[definition.canonical] = _global_symbol(owner, definition)
+    symbol = owner.statics[definition.canonical]
+    unsized = Array(symbol.type.element, None) if isinstance(symbol.type, Array) else None
+    if type_ not in (symbol.type, unsized):
+        raise InexpressibleError(f"'{name}', which has another type in the file that defines it")
     return symbol
+
+
+def _global_symbol(program: Program, variable: Cursor) -> Symbol:
+    symbol = Symbol(variable.spelling, program.types.convert(variable.type), Storage.GLOBAL)
+    program.host_names[symbol] = _host_name(variable)
+    if is_device_variable(variable) and variable.is_definition():
+        program.linkage.exportable.add(symbol)
+    return symbol
+
+
+def is_device_variable(cursor: Cursor) -> bool:
+    """One in global or constant memory, at namespace scope, and not from a template."""
+    if cursor.kind != CursorKind.VAR_DECL or cursor.semantic_parent.kind in libclang.CLASS_KINDS:
+        return False
+    qualifiers = libclang.annotations(cursor).keys()
+    return bool(qualifiers & DEVICE_MEMORIES) and "shared" not in qualifiers
 
 
 def _host_name(variable: Cursor) -> str:

@@ -1,6 +1,7 @@
 """Writes the table, at the end of a host file, that tells the runtime of its kernels."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -17,10 +18,22 @@ from unwarp.source.templating import render
 
 
 @dataclass(frozen=True, slots=True)
+class VariableName:
+    """A device variable, as the host code of the file that defines it names it."""
+
+    namespace: str  # That file's own, where it tells others the variable's address.
+    name: str
+
+    @property
+    def address(self) -> str:
+        return "address_of_" + re.sub(r"\W+", "_", self.name)
+
+
+@dataclass(frozen=True, slots=True)
 class Binding:
     instance: KernelInstance
     export: str  # The name of its descriptor in the device file.
-    variables: tuple[str, ...]
+    variables: tuple[VariableName, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +56,13 @@ def registration(
     numbers: Mapping[Extent, int],
     device_file: DeviceFile | None = None,
     *,
+    exported: Sequence[VariableName] = (),
     in_reference: bool = False,
     is_native: bool = False,
 ) -> str:
     """`numbers` holds those of keyed kernels, by their bodies, and of lambdas.
 
+    Kernels in other files may use the variables that are `exported`.
     A file that `is_native` has kernels for the emulator in place of a device file.
     """
     if not entries.kernels and not entries.variables:
@@ -59,9 +74,12 @@ def registration(
         return f"::unwarp::reference::Instance<{identity}>()" if is_enrolled else identity
 
     bindings = device_file.bindings if device_file else ()
+    namespace = device_file and device_file.namespace
     return render(
         "host/registration.cpp.j2",
         device_file=device_file,
+        exported=exported,
+        imported=[*{v: None for b in bindings for v in b.variables if v.namespace != namespace}],
         layouts={name: record for b in bindings for name, record in _records(b.instance)},
         bindings=[(_identity(binding.instance, numbers), binding) for binding in bindings],
         natives={_address(i): _names(i) for i in entries.kernels.values() if is_native},

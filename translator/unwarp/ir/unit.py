@@ -134,6 +134,7 @@ class KernelInstance:
     fallback: Fallback | None = None
     # A lambda has no name, so instances of a template that takes one go by their arguments.
     lambda_key: tuple[TemplateArgument, ...] | None = None
+    find_text: Callable[[], set[str]] = set  # Of each definition that it may run, macros expanded.
 
 
 @dataclass(frozen=True, slots=True)

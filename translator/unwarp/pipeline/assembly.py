@@ -1,20 +1,19 @@
 """Puts a ported tree's sources together: the user's files, edited, and the device files."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
 from unwarp.host.device_functions import remove_ported_functions
-from unwarp.host.registration import Binding, DeviceFile, lambdas_of, registration
+from unwarp.host.registration import Binding, DeviceFile, VariableName, lambdas_of, registration
 from unwarp.host.stubs import wrap_lambda, write_hand_over, write_stub
 from unwarp.ir.unit import FIBER_ARCHITECTURE, Extent
 from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.host_tree import HostTree
 from unwarp.pipeline.inputs import Inputs
-from unwarp.pipeline.outcomes import PortedUnit
+from unwarp.pipeline.outcomes import DeviceCode, PortedUnit
 from unwarp.port import HostUnit, Options
 from unwarp.source.files import plain_text
-from unwarp.targets.interface import Naming, TunedKernel
+from unwarp.targets.interface import TunedKernel
 
 _PRELUDE = b"#include <unwarp/cuda.hpp>  // What nvcc would have included.\n"
 _XPU_PRELUDE = b"#include <unwarp/xpu_dialect.hpp>  // What the XPU's compiler has built in.\n"
@@ -31,11 +30,16 @@ class Assembly:
         self._tree = HostTree(inputs, line_directives=options.host_line_directives)
         self._editor = self._tree.editor
         self._numbers: dict[Extent, int] = {}
-        self._namespaces: set[str] = set()
         self._device_paths = {
-            unit: self._tree.layout.claim(unit.unit.path, unit.lowering.suffix)
+            unit: self._tree.layout.claim(unit.unit.path, unit.device_code.suffix)
             for unit in units
-            if unit.tuned
+            if unit.device_code
+        }
+        self._imported = {
+            variable
+            for unit in units
+            for variable in (unit.device_code.variables.values() if unit.device_code else ())
+            if variable.namespace != unit.namespace
         }
 
         self._edit_kernels()
@@ -71,11 +75,13 @@ class Assembly:
                     write_hand_over(self._editor, definition)
                 else:
                     write_stub(self._editor, definition, self._numbers.get(body), removed.get(body))
-        if len(removed) == len(device_files):
+        needs_fibers = len(removed) < len(device_files)  # They may call any of the functions.
+        if not needs_fibers and not self._options.is_relocatable:
             functions = [f for unit in self._units for f in unit.unit.device_functions]
             files = [*self._inputs.files.values()]
             remove_ported_functions(self._editor, functions, files, removed)
-        else:  # Fibers may need any of the functions.
+        # The linker may give another object's fibers this one's copy of an inline function.
+        if needs_fibers or any(unit.source.tag for unit in self._units):
             for unit in self._units:
                 for test in unit.unit.find_architecture_tests():
                     self._editor.replace(test, FIBER_ARCHITECTURE)
@@ -84,31 +90,30 @@ class Assembly:
         return self._numbers.setdefault(extent, len(self._numbers) + 1)
 
     def _write_unit(self, unit: PortedUnit) -> HostUnit:
-        module = self._write_device_file(unit) if unit.tuned else None
-        entries = self._catalog.entries(unit)
-        appendix = registration(entries, self._numbers, module, is_native=unit.is_native)
+        device_file = self._write_device_file(unit, unit.device_code) if unit.device_code else None
+        variables = (VariableName(unit.namespace, v.host_name) for v in unit.unit.variables)
+        exported = [v for v in variables if self._options.is_relocatable or v in self._imported]
+        appendix = registration(
+            self._catalog.entries(unit),
+            self._numbers,
+            device_file,
+            exported=exported,
+            is_native=unit.is_native,
+        )
         prelude = _XPU_PRELUDE if self._inputs.is_xpu(unit.source) else _PRELUDE * unit.is_cuda
         written = self._tree.add_unit(unit.source, prelude, appendix)
         has_device_code = bool(unit.unit.definitions or unit.unit.device_functions)
         return replace(written, is_emulated=unit.is_native and has_device_code)
 
-    def _write_device_file(self, unit: PortedUnit) -> DeviceFile:
-        namespace = "ported_" + re.sub(r"[^A-Za-z0-9]+", "_", unit.unit.path.stem).strip("_")
-        while namespace in self._namespaces:
-            namespace += "_2"
-        self._namespaces.add(namespace)
-        tuned, path = unit.tuned, self._device_paths[unit]
-        module = unit.lowering.write(
-            [(instance.name, kernel) for instance, kernel in tuned.items()],
-            Naming(unit.unit.path.name, namespace, self._options.line_directives),
-        )
+    def _write_device_file(self, unit: PortedUnit, code: DeviceCode) -> DeviceFile:
+        module, path = code.module, self._device_paths[unit]
         self.files[path] = module.text.encode()
         if module.launchers is not None:
             launchers = self._tree.layout.claim(unit.unit.path, ".launch.cpp")
             self.files[launchers] = module.launchers.encode()
             self._launchers.append(HostUnit(launchers, (), ()))
         bindings = [
-            Binding(instance, export, tuple(unit.unit.host_names[s] for s in kernel.variables))
-            for (instance, kernel), export in zip(tuned.items(), module.exports, strict=True)
+            Binding(instance, export, tuple(code.variables[s] for s in kernel.variables))
+            for (instance, kernel), export in zip(unit.tuned.items(), module.exports, strict=True)
         ]
-        return DeviceFile(plain_text(path.name), namespace, bindings)
+        return DeviceFile(plain_text(path.name), unit.namespace, bindings)

@@ -71,7 +71,7 @@ class Inputs:
         """Every file, with its launches and its `extern __shared__` already rewritten."""
         if not self._rewritten:
             others = list(self._originals.values())
-            for_xpu = {path for source in self._in_xpu_dialect for path in self._reached(source)}
+            for_xpu = {path for source in self._in_xpu_dialect for path in self.reached(source)}
             for path, file in self._originals.items():
                 if path in for_xpu:
                     file = rewrite_cuda_syntax(rewrite_xpu_syntax(file), others, XPU_LAUNCH)
@@ -90,7 +90,7 @@ class Inputs:
 
     def is_cuda(self, source: Source) -> bool:
         """Or in the XPU's dialect. A .cpp file with kernels in it was meant for `nvcc -x cu`."""
-        if source.path.suffix.lower() == ".cu" or self.is_xpu(source):
+        if source.is_cuda or source.path.suffix.lower() == ".cu" or self.is_xpu(source):
             return True
         return _names_kernels(self._originals[self.identify(source.path)])
 
@@ -103,8 +103,16 @@ class Inputs:
         """Each #include's file, or None for one that is not the user's."""
         return {found: self._resolve(file, found, include_dirs) for found in scan_includes(file)}
 
+    def reached(self, source: Source) -> list[Path]:
+        """The source, and the user's headers that it may include."""
+        found = [self.identify(source.path)]
+        for path in found:
+            headers = self.resolve(self._originals[path], source.include_dirs).values()
+            found += {h: None for h in headers if h in self._originals and h not in found}
+        return found
+
     def _find_xpu_sources(self) -> list[Source]:
-        files = {s: [self._originals[path] for path in self._reached(s)] for s in self._sources}
+        files = {s: [self._originals[path] for path in self.reached(s)] for s in self._sources}
         found = [s for s in files if s.path.suffix == ".xpu" or any(map(_is_for_xpu, files[s]))]
         launchers = [
             source
@@ -113,14 +121,6 @@ class Inputs:
             and any(map(_names_kernels, files[source]))
         ]
         return found and list(dict.fromkeys(found + launchers))
-
-    def _reached(self, source: Source) -> list[Path]:
-        """The source, and the user's headers that it may include."""
-        found = [self.identify(source.path)]
-        for path in found:
-            headers = self.resolve(self._originals[path], source.include_dirs).values()
-            found += {h: None for h in headers if h in self._originals and h not in found}
-        return found
 
     def _read(self, path: Path) -> bool:
         _require_unicode(path)

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
+from unwarp.host.registration import VariableName
+from unwarp.ir.nodes import Symbol
 from unwarp.ir.unit import Fallback, KernelInstance, Unit
-from unwarp.port import Options, PortedKernel, Source
+from unwarp.port import Options, PortedKernel, SharedKernel, Source
 from unwarp.source.diagnostics import (
     Diagnostic,
     Severity,
     UnsupportedError,
 )
-from unwarp.targets.interface import Lowering, TunedKernel
+from unwarp.targets.interface import Module, TunedKernel
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +25,25 @@ class Native:
 Outcome = TunedKernel | Native | Fallback
 
 
+@dataclass(frozen=True, slots=True)
+class DeviceCode:
+    """A source's tuned kernels, written out."""
+
+    suffix: str
+    module: Module
+    variables: dict[Symbol, VariableName]
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class PortedUnit:
     source: Source
     is_cuda: bool
     unit: Unit
-    lowering: Lowering[Any]
     outcomes: dict[KernelInstance, Outcome]
     is_native: bool = False  # It is in the target's own dialect.
+    namespace: str = ""  # For what unwarp adds to it.
+    device_code: DeviceCode | None = None
+    shared_kernels: tuple[SharedKernel, ...] = ()
 
     @property
     def tuned(self) -> dict[KernelInstance, TunedKernel]:

@@ -39,6 +39,14 @@ def with_precompiled(request: Request, inputs: Inputs, cache: Cache) -> Request:
     return request if entry is None else replace(request, precompiled=_header_file(entry))
 
 
+def header_stamps(reader: Reader) -> dict[str, str | None]:
+    """Of the headers that a parse read besides the user's, precompiled or not."""
+    precompiled = reader.request.precompiled
+    earlier = precompiled and Entry(precompiled.parent).read_record()
+    names = set(map(Path, {*reader.every_header(), *(earlier or ())})) - reader.included_files()
+    return {str(name): stamp(name) for name in names if name != precompiled}
+
+
 def _header_file(entry: Entry) -> Path:
     return entry.folder / "headers.pch"
 

@@ -1,29 +1,26 @@
 """Translates a program: reads it, ports its kernels, and assembles the tree."""
 
+import re
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
 
+from unwarp.build.clashes import compare_versions, several_mains
 from unwarp.frontend.parse import system_include_dirs
-from unwarp.frontend.reader import Reader
 from unwarp.host.registration import original_names
-from unwarp.ir.unit import Fallback, KernelInstance
 from unwarp.pipeline import hthreads
 from unwarp.pipeline.assembly import Assembly
 from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.inputs import Inputs
-from unwarp.pipeline.isolation import PARSING, Progress, run_isolated, too_deep
-from unwarp.pipeline.outcomes import Native, Outcome, PortedUnit, fiber_warnings, remarks, summaries
+from unwarp.pipeline.isolation import PARSING, Progress, run_isolated
+from unwarp.pipeline.outcomes import fiber_warnings, remarks, summaries
 from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.reference import write_reference
+from unwarp.pipeline.units import ParsedFiles, port_unit
 from unwarp.pipeline.views import in_xpu_dialect, is_xpu_sdk, public_macros
-from unwarp.port import Options, OriginalUnit, Port, Source
-from unwarp.source.diagnostics import (
-    InvalidInputError,
-    Severity,
-)
-from unwarp.targets.choice import lowering_for
-from unwarp.targets.interface import Lowering
+from unwarp.pipeline.workers import port_apart
+from unwarp.port import Links, Options, OriginalUnit, Port, Source
+from unwarp.source.diagnostics import Diagnostic, Severity
 
 
 def translate(options: Options, progress: Progress) -> Port:
@@ -31,22 +28,44 @@ def translate(options: Options, progress: Progress) -> Port:
     return run_isolated(partial(_translate, options), progress)
 
 
+def read_links(options: Options) -> tuple[Links, tuple[Path, ...]]:
+    """Parses the one source. Also gives the user's files that it may read."""
+
+    def read(progress: Progress) -> tuple[Links, tuple[Path, ...]]:
+        sources, inputs = gather_inputs(options)
+        progress(PARSING)
+        [reader], _ = parse_all(sources, inputs, options)
+        return reader.links(), tuple(inputs.files)
+
+    return run_isolated(read, lambda _step: None)
+
+
 def _translate(options: Options, progress: Progress) -> Port:
     if options.target == "mt3000" and hthreads.is_hthreads_program(options):
         return hthreads.port_hthreads_program(options)
     sources, inputs = gather_inputs(options)
-    progress(PARSING)
-    readers, of_dialect = parse_all(sources, inputs, options)
-
-    ported = []
-    for source, reader in zip(sources, readers, strict=True):
-        progress(f"Porting {source.path.name}")
-        try:
-            ported.append(_port_unit(source, inputs, reader, options))
-        except RecursionError:
-            cause = f"the device code in '{source.path.name}' has too many levels"
-            raise InvalidInputError(too_deep(cause)) from None
-    warnings = (*of_dialect, *fiber_warnings(ported, options), *remarks(ported, Severity.WARNING))
+    namespaces = _namespaces(sources)
+    count = len(options.sources)
+    # The files of an XPU program are edited together, so they cannot be ported apart.
+    if count > 1 and not any(map(inputs.is_xpu, sources)):
+        ported, of_dialect = port_apart(namespaces, inputs, options, progress), list[Diagnostic]()
+    else:
+        progress(PARSING)
+        readers, of_dialect = parse_all(sources, inputs, options)
+        files = ParsedFiles(dict(zip(sources, readers, strict=True)), namespaces, inputs)
+        ported = []
+        for source in sources[:count]:
+            progress(f"Porting {source.path.name}")
+            ported.append(port_unit(source, files, options))
+    if len(mains := [unit.source.path for unit in ported if unit.unit.has_main]) > 1:
+        raise several_mains(mains)
+    shared_kernels = tuple(kernel for unit in ported for kernel in unit.shared_kernels)
+    warnings = (
+        *of_dialect,
+        *compare_versions(shared_kernels),
+        *fiber_warnings(ported, options),
+        *remarks(ported, Severity.WARNING),
+    )
     catalog = Catalog(ported)
     assembly = Assembly(inputs, ported, catalog, options)
     surveys, reference = {}, None
@@ -69,12 +88,13 @@ def _translate(options: Options, progress: Progress) -> Port:
             OriginalUnit(unit.source, unit.is_cuda, *original_names(catalog.entries(unit)))
             for unit in ported
         ),
+        shared_kernels,
     )
 
 
 def gather_inputs(options: Options) -> tuple[list[Source], Inputs]:
-    """The sources have the flags with which they are read."""
-    sources = [_without_system_dirs(source, options) for source in options.sources]
+    """The sources, and then the providers, with the flags with which they are read."""
+    sources = [_without_system_dirs(s, options) for s in (*options.sources, *options.providers)]
     inputs = Inputs(sources)
     return [in_xpu_dialect(s, options) if inputs.is_xpu(s) else s for s in sources], inputs
 
@@ -85,23 +105,11 @@ def _without_system_dirs(source: Source, options: Options) -> Source:
     return replace(source, include_dirs=tuple(kept))
 
 
-def _port_unit(source: Source, inputs: Inputs, reader: Reader, options: Options) -> PortedUnit:
-    is_native = inputs.is_xpu(source) and options.target != "cpu"
-    unit, lowering = reader.read(lowers=not is_native), lowering_for(options)
-    outcomes = {i: port_kernel(i, lowering, options, is_native=is_native) for i in unit.instances}
-    return PortedUnit(source, inputs.is_cuda(source), unit, lowering, outcomes, is_native)
-
-
-def port_kernel(
-    instance: KernelInstance, lowering: Lowering[Any], options: Options, *, is_native: bool
-) -> Outcome:
-    if is_native:
-        lambda_ = Fallback("a lambda from host code", instance.definition.span)
-        return lambda_ if instance.takes_lambda else Native()
-    if options.fibers:
-        return Fallback(None, instance.definition.span)
-    if instance.kernel is None:
-        assert instance.fallback is not None
-        return instance.fallback
-    outcome: Outcome = lowering.lower(instance.kernel)
-    return outcome
+def _namespaces(sources: list[Source]) -> dict[Source, str]:
+    found: dict[Source, str] = {}
+    for source in sources:
+        name = re.sub(r"[^A-Za-z0-9]+", "_", f"{source.path.stem}_{source.tag}").strip("_")
+        while name in found.values():
+            name += "_2"
+        found[source] = name
+    return {source: f"ported_{name}" for source, name in found.items()}

@@ -1,0 +1,48 @@
+"""Finds the device code that a file offers to others, and that it needs from them."""
+
+from collections.abc import Iterable
+
+from clang.cindex import Cursor, CursorKind, LinkageKind, TranslationUnit
+
+from unwarp.frontend import libclang
+from unwarp.frontend.declarations import device_functions, user_declarations
+from unwarp.frontend.program import Program
+from unwarp.frontend.reach import Reach
+from unwarp.frontend.variables import is_device_variable
+
+
+def exports(unit: TranslationUnit) -> dict[str, Cursor]:
+    """By Clang's USR, which is the same in every file."""
+    return {
+        cursor.get_usr(): cursor
+        for cursor in (
+            *device_functions(unit),
+            *filter(is_device_variable, user_declarations(unit)),
+        )
+        if cursor.is_definition() and cursor.linkage == LinkageKind.EXTERNAL
+    }
+
+
+def undefined(unit: TranslationUnit, roots: Iterable[Cursor], program: Program) -> set[str]:
+    """The USRs of what the roots may use, and the file only declares."""
+    used = set(filter(_may_be_called_unseen, device_functions(unit)))
+    reached: set[Cursor] = set()
+    for root in roots:
+        if root not in reached:
+            reach = Reach(root, program)
+            reached.update(reach.definitions)
+            used.update(reach.undefined)
+    return {
+        cursor.get_usr()
+        for cursor in used
+        if cursor.get_definition() is None
+        and not libclang.is_library(cursor)
+        and (is_device_variable(cursor) or "device" in libclang.annotations(cursor))
+    }
+
+
+def _may_be_called_unseen(function: Cursor) -> bool:
+    """The compiler's own constructors and assignments call those of bases and members."""
+    is_special = function.kind in (CursorKind.CONSTRUCTOR, CursorKind.DESTRUCTOR)
+    is_left_to_compiler = function.is_default_method() or function.is_deleted_method()
+    return (is_special or function.spelling == "operator=") and not is_left_to_compiler
