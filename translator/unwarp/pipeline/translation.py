@@ -13,7 +13,7 @@ from unwarp.pipeline.assembly import Assembly
 from unwarp.pipeline.catalog import Catalog
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.isolation import PARSING, Progress, run_isolated
-from unwarp.pipeline.outcomes import fiber_warnings, remarks, summaries
+from unwarp.pipeline.outcomes import PortedUnit, fiber_warnings, remarks, summaries
 from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.reference import write_reference
 from unwarp.pipeline.units import ParsedFiles, port_unit
@@ -44,7 +44,7 @@ def _translate(options: Options, progress: Progress) -> Port:
     if options.target == "mt3000" and hthreads.is_hthreads_program(options):
         return hthreads.port_hthreads_program(options)
     sources, inputs = gather_inputs(options)
-    namespaces = _namespaces(sources)
+    namespaces = namespaces_of(sources)
     count = len(options.sources)
     # The files of an XPU program are edited together, so they cannot be ported apart.
     if count > 1 and not any(map(inputs.is_xpu, sources)):
@@ -57,6 +57,12 @@ def _translate(options: Options, progress: Progress) -> Port:
         for source in sources[:count]:
             progress(f"Porting {source.path.name}")
             ported.append(port_unit(source, files, options))
+    return join_units(ported, of_dialect, inputs, options)
+
+
+def join_units(
+    ported: list[PortedUnit], of_dialect: list[Diagnostic], inputs: Inputs, options: Options
+) -> Port:
     if len(mains := [unit.source.path for unit in ported if unit.unit.has_main]) > 1:
         raise several_mains(mains)
     shared_kernels = tuple(kernel for unit in ported for kernel in unit.shared_kernels)
@@ -105,7 +111,7 @@ def _without_system_dirs(source: Source, options: Options) -> Source:
     return replace(source, include_dirs=tuple(kept))
 
 
-def _namespaces(sources: list[Source]) -> dict[Source, str]:
+def namespaces_of(sources: list[Source]) -> dict[Source, str]:
     found: dict[Source, str] = {}
     for source in sources:
         name = re.sub(r"[^A-Za-z0-9]+", "_", f"{source.path.stem}_{source.tag}").strip("_")

@@ -55,13 +55,21 @@ def _port_unit(source: Source, files: ParsedFiles, options: Options) -> PortedUn
     outcomes = {i: port_kernel(i, lowering, options, is_native=is_native) for i in unit.instances}
     namespace = files.namespaces[source]
     ported = PortedUnit(source, files.inputs.is_cuda(source), unit, outcomes, is_native, namespace)
-    if len(files.namespaces) > 1 or source.tag:
-        ported = replace(ported, shared_kernels=() if is_native else shared_kernels(unit))
+    return finish_unit(ported, lowering, files, options)
+
+
+def finish_unit(
+    ported: PortedUnit, lowering: Lowering[Any], files: ParsedFiles, options: Options
+) -> PortedUnit:
+    """Adds what the rest of the program needs of a source whose kernels have their outcomes."""
+    if len(files.namespaces) > 1 or ported.source.tag:
+        versions = () if ported.is_native else shared_kernels(ported.unit)
+        ported = replace(ported, shared_kernels=versions)
     if not ported.tuned:
         return ported
     module = lowering.write(
         [(instance.name, kernel) for instance, kernel in ported.tuned.items()],
-        Naming(unit.path.name, namespace, options.line_directives),
+        Naming(ported.unit.path.name, ported.namespace, options.line_directives),
     )
     names = {
         symbol: VariableName(files.namespaces[owner], name)
