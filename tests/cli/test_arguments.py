@@ -101,8 +101,9 @@ def test_compile_commands(tmp_path: Path) -> None:
     ]
     Path("b/compile_commands.json").write_text(json.dumps(entries), encoding="utf-8-sig")
     made = request("run -p b -UA")
+    folders = (tmp_path / "my inc", tmp_path / "b/sys")
     assert made.options.sources == (
-        Source(tmp_path / "a.cu", (tmp_path / "my inc", tmp_path / "b/sys"), ("-DA=1", "-UA")),
+        Source(tmp_path / "a.cu", folders, ("-DA=1", "-UA"), is_cuda=True),
         Source(tmp_path / "b.c", (), ("-DB", "-UA")),
     )
     assert (made.options.standard, made.settings.fmad) == ("c++20", False)

@@ -92,8 +92,7 @@ class SharedKernel:
     source: Path
     span: Span
     code: str  # A digest of what it does.
-    variables: tuple[str, ...]  # The device variables that it uses,
-    private_variables: tuple[str, ...]  # and those of them that are static.
+    private_variable: str | None  # One that it uses, and of which each file has its own.
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,35 +4,32 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from unwarp.port import SharedKernel
-from unwarp.source.diagnostics import Diagnostic, InvalidInputError, Severity
+from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.rendering import display_path
 
 _MOST_LISTED = 10
 _MAKE_IT_STATIC = "declare the kernel static, so that each file has its own"
 
 
-def compare_versions(kernels: Iterable[SharedKernel]) -> list[Diagnostic]:
-    """Raises if the linker's choice among a kernel's versions matters, and warns if it may."""
+def require_same_versions(kernels: Iterable[SharedKernel]) -> None:
+    """Raises if it matters which file's version of a kernel the linker keeps."""
     first_versions: dict[str, SharedKernel] = {}
-    errors, warnings = {}, {}
+    errors = {}
     for kernel in kernels:
         first = first_versions.setdefault(kernel.name, kernel)
-        files = f"'{display_path(first.source)}' and '{display_path(kernel.source)}'"
         if kernel.code != first.code:
-            message = f"{files} compile '{kernel.name}' differently, and the linker keeps only one"
+            cause = f"compile '{kernel.name}' differently"
             remedy = f"give both files the same macros and types, or {_MAKE_IT_STATIC}"
-            errors[kernel.span] = Diagnostic("header-conflict", message, remedy, kernel.span)
-        elif kernel is not first and kernel.private_variables:
-            message = (
-                f"{files} each have their own '{kernel.private_variables[0]}', "
-                f"but share '{kernel.name}', which sees only one of them"
-            )
-            warnings[kernel.span] = Diagnostic(
-                "header-conflict", message, _MAKE_IT_STATIC, kernel.span, Severity.WARNING
-            )
+        elif kernel is not first and kernel.private_variable:
+            cause = f"each have a '{kernel.name}' that uses their own '{kernel.private_variable}'"
+            remedy = _MAKE_IT_STATIC
+        else:
+            continue
+        files = f"'{display_path(first.source)}' and '{display_path(kernel.source)}'"
+        message = f"{files} {cause}, and the linker would keep only one"
+        errors[kernel.span] = Diagnostic("header-conflict", message, remedy, kernel.span)
     if errors:
         raise InvalidInputError(*errors.values())
-    return list(warnings.values())
 
 
 def several_mains(paths: Sequence[Path]) -> InvalidInputError:

@@ -43,7 +43,11 @@ def find_cc() -> Compiler:
 
 def find_nvcc() -> Compiler:
     remedy = "install the CUDA toolkit, or set NVCC to its nvcc; or leave out '--on gpu'"
-    return _find("CUDA", "NVCC", ("nvcc",), remedy)
+    nvcc = _find("CUDA", "NVCC", ("nvcc",), remedy)
+    if nvcc.run("--version")[1].startswith("unwarp-nvcc"):  # It would pass for a GPU's evidence.
+        message = f"'{nvcc.command[0]}' is unwarp's stand-in, and builds nothing for a GPU"
+        raise InvalidInputError(Diagnostic("missing-compiler", message, remedy))
+    return nvcc
 
 
 def native_flags(compiler: Compiler) -> tuple[str, ...]:

@@ -78,6 +78,14 @@ def link(product: Path, *arguments: str | Path) -> None:
     draft.replace(product)
 
 
+def merge_objects(objects: Sequence[Path], product: Path) -> None:
+    """Makes one object of any number."""
+    inputs = objects or ("-x", "c++", os.devnull)
+    merged, output = find_cxx().run("-r", "-nostdlib", *inputs, "-o", product)
+    if not merged:
+        raise failures.link_failed(output, product.parent)
+
+
 def host_units(
     units: Sequence[HostUnit], settings: BuildSettings, tree: Path, added: Sequence[str] = ()
 ) -> list[Unit]:
@@ -88,7 +96,7 @@ def host_units(
         compiler = find_cc() if for_c else find_cxx()
         own = (*flags.host_flags(settings, for_c=for_c), *host.macro_flags)
         emulated = emulated_flags(compiler_is_clang(compiler)) if host.is_emulated else ()
-        every = (*_runtime_flags(settings), *own, *settings.compiler_flags, *emulated, *added)
+        every = (*runtime_flags(settings.target), *own, *settings.compiler_flags, *emulated, *added)
         found.append(Unit(compiler, host.path, every, host.include_dirs, context))
     return found
 
@@ -104,23 +112,24 @@ def device_units(
         else:
             lanes = (flags.PLAIN_LANES_FLAG,) if settings.plain_lanes else ()
             own = (*flags.device_flags(settings), *native_flags(compiler), *lanes)
-        found.append(Unit(compiler, path, (*_runtime_flags(settings), *own, *added), (), context))
+        every = (*runtime_flags(settings.target), *own, *added)
+        found.append(Unit(compiler, path, every, (), context))
     return found
 
 
-def _runtime_flags(settings: BuildSettings) -> tuple[str, ...]:
-    folders = (word for folder in _header_dirs(settings) for word in ("-isystem", str(folder)))
-    return *folders, *PLATFORMS[settings.target].macros
+def runtime_flags(target: str) -> tuple[str, ...]:
+    folders = (word for folder in _header_dirs(target) for word in ("-isystem", str(folder)))
+    return *folders, *PLATFORMS[target].macros
 
 
-def _header_dirs(settings: BuildSettings) -> list[Path]:
-    return [runtime_folder() / name for name in PLATFORMS[settings.target].header_dirs]
+def _header_dirs(target: str) -> list[Path]:
+    return [runtime_folder() / name for name in PLATFORMS[target].header_dirs]
 
 
 def _context(settings: BuildSettings, tree: Path) -> object:
     """What an object depends on, besides its flags and the files that it reads."""
     return (
-        key_of([file for folder in _header_dirs(settings) for file in files_beneath(folder)]),
+        key_of([f for folder in _header_dirs(settings.target) for f in files_beneath(folder)]),
         cpu_fingerprint(),
         tree if settings.debug else None,  # Debug information names the tree's files.
     )

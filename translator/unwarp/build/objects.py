@@ -78,7 +78,7 @@ def _reuse_or_compile(entry: Entry, root: Path, unit: Unit, destination: Path) -
         if not succeeded:
             entry.remove()
             return Compiled(None, output, {})
-        read = prerequisites(rule)
+        read = _prerequisites(rule)
         inside = [file for file in read if file.is_relative_to(root)]
         record = {
             "output": output,
@@ -108,7 +108,7 @@ def _is_current(record: dict[str, Any], root: Path, cached_object: Path) -> bool
     )
 
 
-def prerequisites(rule: Path) -> list[Path]:
+def _prerequisites(rule: Path) -> list[Path]:
     """The files that the Make rule written by -MD depends on."""
     text = os.fsdecode(rule.read_bytes()).replace("\\\n", " ").removeprefix("unit:")
     words = _MAKE_WORD.findall(text.partition("\n")[0])

@@ -2,7 +2,7 @@
 
 import argparse
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NoReturn
 
 from unwarp import __version__
@@ -47,7 +47,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         )
         _add_common_flags(commands[name])
     _add_own_flags(commands)
+    _add_toolkit_command(subparsers.add_parser)
 
+    if argv and argv[0] == "toolkit":  # It takes no sources.
+        return parser.parse_args(argv)
     if not argv or argv[0] not in commands:
         parser.parse_args(argv[:1])
         parser.error("the command comes first")
@@ -122,6 +125,14 @@ def _add_own_flags(commands: Mapping[str, argparse.ArgumentParser]) -> None:
     )
 
 
+def _add_toolkit_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
+    purpose = "write a stand-in for a CUDA toolkit, for CMake and other builds"
+    add = add_parser("toolkit", help=purpose, description=purpose, allow_abbrev=False).add_argument
+    add("folder", metavar="DIR", help="where to write it")
+    add("-t", "--target", choices=TARGETS, default=TARGETS[0], help="what it builds for")
+    add("--force", action="store_true", help="overwrite edited files, and files of others")
+
+
 def _count(text: str) -> int:
     if not re.fullmatch("[1-9][0-9]*", text):
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number above 0")
@@ -136,7 +147,7 @@ def _seconds(text: str) -> float:
 
 def _add_common_flags(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("sources", nargs="*", metavar="SRC", help=".cu, .cpp and .c files of one program")
+    add("sources", nargs="*", metavar="SRC", help=".cu, .cpp and .c files, or folders of them")
     add(
         "-t",
         "--target",

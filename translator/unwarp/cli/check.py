@@ -19,7 +19,8 @@ from unwarp.check.tolerances import Rule, Tolerances, parse_rule
 from unwarp.check.trial import Policy, Trial
 from unwarp.cli.arguments import usage_error
 from unwarp.cli.nvcc_flags import absolute
-from unwarp.cli.observing import harness_for, output_path, show, writing
+from unwarp.cli.observing import harness_for, output_path, show
+from unwarp.cli.outputs import writing
 from unwarp.cli.request import Request
 from unwarp.source.diagnostics import PortError
 

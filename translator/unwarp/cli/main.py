@@ -4,7 +4,7 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,9 +17,15 @@ _KILLED_BY_SIGNAL = 128  # Shells report this plus the signal's number.
 
 
 def main() -> int:
+    return run_command_line(_dispatch)
+
+
+def run_command_line(dispatch: Callable[[list[str]], int]) -> int:
+    """Gives the exit status, however the command ends."""
     _prepare_process()
     try:
-        return _dispatch(sys.argv[1:])
+        _require_working_folder()
+        return dispatch(sys.argv[1:])
     except PortError as error:
         print_diagnostics(error.diagnostics)
         return error.status
@@ -33,10 +39,11 @@ def main() -> int:
 
 def _dispatch(argv: Sequence[str]) -> int:
     arguments = parse_arguments(argv)
-    try:
-        Path.cwd()
-    except OSError:
-        raise usage_error("the working folder no longer exists", "change to another") from None
+    if arguments.command == "toolkit":
+        from unwarp.cli.toolkit import toolkit_command
+
+        toolkit_command(arguments.folder, arguments.target, force=arguments.force)
+        return 0
     request = make_request(arguments)
     print_diagnostics(request.warnings)
     if getattr(arguments, "counters", None) is not None:
@@ -69,6 +76,13 @@ def _dispatch(argv: Sequence[str]) -> int:
             from unwarp.cli.run import run_command
 
             return run_command(request, arguments.program_arguments)
+
+
+def _require_working_folder() -> None:
+    try:
+        Path.cwd()
+    except OSError:
+        raise usage_error("the working folder no longer exists", "change to another") from None
 
 
 def _prepare_process() -> None:

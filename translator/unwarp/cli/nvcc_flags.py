@@ -13,6 +13,8 @@ _MACRO_FLAG = re.compile(r"-D(?!\d)[\w$]+(\([\w\s,.]*\))?(=.*)?|-U(?!\d)[\w$]+")
 _MACRO_LIST = re.compile(r"""(?:(?!\d)\w+(?:=[^,(){}<>"']*)?(?:,|$))+""")
 _STANDARDS = dict.fromkeys(("98", "03", "0x", "11", "1y", "14", "1z", "17"), "c++17")
 _STANDARDS |= {"2a": "c++20", "20": "c++20"}
+# The runtime takes the place of these.
+_VENDOR_LIBRARIES = ("cuda", "cudart", "cudart_static", "cudadevrt", "nvToolsExt", "xpurt")
 
 
 @dataclass
@@ -25,6 +27,7 @@ class CompileFlags:
     compiler_flags: list[str] = field(default_factory=list)
     standard: str | None = None
     fmad: bool | None = None
+    is_cuda: bool = False  # By `-x cu`.
 
     def add_include_dirs(self, value: str) -> None:
         for name in [value] if os.path.lexists(self.folder / value) else value.split(","):
@@ -35,10 +38,10 @@ class CompileFlags:
     def add_macros(self, flag: str) -> None:
         """`flag` begins with -D or -U. As in nvcc, `-DA=1,B=2` defines two macros."""
         kind, value = flag[:2], flag[2:]
-        if _MACRO_LIST.fullmatch(value):
+        if "\\," not in value and _MACRO_LIST.fullmatch(value):
             self.macro_flags += [kind + macro for macro in value.split(",") if macro]
         elif _MACRO_FLAG.fullmatch(flag):
-            self.macro_flags.append(flag)
+            self.macro_flags.append(flag.replace("\\,", ","))
         else:
             raise usage_error(f"{flag!r} names no macro", "write -DNAME, -DNAME=VALUE or -UNAME")
 
@@ -77,6 +80,16 @@ def absolute(folder: Path, name: str) -> Path:
     return Path(os.path.realpath(path.parent), path.name)
 
 
+def library_names(values: list[str]) -> tuple[str, ...]:
+    """From the values of -l."""
+    names = [name for value in values for name in value.split(",")]
+    for name in names:
+        if not re.fullmatch(r":?[\w.+-]+", name):
+            remedy = "for DIR/libNAME.a or DIR/libNAME.so, write -L DIR -l NAME"
+            raise usage_error(f"'{name}' is not the name of a library", remedy)
+    return tuple(name for name in names if name not in _VENDOR_LIBRARIES)
+
+
 def forced_include_error(flag: str) -> UnsupportedError:
     message = f"'{flag}' is not supported: kernels would be ported without that header"
     remedy = "#include the header in the source instead"
@@ -84,8 +97,8 @@ def forced_include_error(flag: str) -> UnsupportedError:
 
 
 def _is_toolkit(folder: Path) -> bool:
-    """The headers of an installed CUDA toolkit would hide ours."""
-    return os.path.lexists(folder / "crt" / "host_defines.h")
+    """The headers of an installed CUDA toolkit would hide ours, and so would a copy of ours."""
+    return any(os.path.lexists(folder / name) for name in ("crt/host_defines.h", "unwarp/abi.h"))
 
 
 def _split_compiler_flags(value: str) -> list[str]:

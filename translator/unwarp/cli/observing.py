@@ -7,12 +7,11 @@ from pathlib import Path
 
 from unwarp.check.harness import Harness, prepared
 from unwarp.cli.nvcc_flags import absolute
+from unwarp.cli.outputs import require_not_input, writing
 from unwarp.cli.progress import progress_line
 from unwarp.cli.request import Request
-from unwarp.source.diagnostics import Diagnostic, InvalidInputError
-from unwarp.source.rendering import display_path, print_diagnostics
-
-_SOURCE_SUFFIXES = (".h", ".hpp", ".cuh", ".cu", ".xpu", ".c", ".cc", ".cpp", ".cxx")
+from unwarp.source.diagnostics import Diagnostic
+from unwarp.source.rendering import print_diagnostics
 
 
 def show(diagnostic: Diagnostic) -> None:
@@ -36,10 +35,7 @@ def output_path(name: str, request: Request, other_input: str | None = None) -> 
     """Finds fault with it now, rather than after a long run."""
     path = absolute(Path.cwd(), name)
     inputs = [other_input, *(source.path for source in request.options.sources)]
-    is_source = path.suffix in _SOURCE_SUFFIXES and path.exists()
-    if is_source or os.path.realpath(path) in map(os.path.realpath, filter(None, inputs)):
-        message = f"'{display_path(path)}' is an input, and would be overwritten"
-        raise InvalidInputError(Diagnostic("output-overwrites-input", message, "choose another"))
+    require_not_input(path, filter(None, inputs))
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         is_new = not os.path.lexists(path)
@@ -47,15 +43,3 @@ def output_path(name: str, request: Request, other_input: str | None = None) -> 
         if is_new:
             path.unlink()
     return path
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        message = f"cannot write '{display_path(path)}': {error.strerror}"
-        remedy = "name a file in a writable folder with free space"
-        raise InvalidInputError(Diagnostic("cannot-write-output", message, remedy)) from None

@@ -13,7 +13,8 @@ from unwarp.check.recorder import record_program
 from unwarp.check.recording import new_recording
 from unwarp.check.trial import Policy, Trial
 from unwarp.cli.arguments import usage_error
-from unwarp.cli.observing import harness_for, output_path, show, writing
+from unwarp.cli.observing import harness_for, output_path, show
+from unwarp.cli.outputs import writing
 from unwarp.cli.progress import progress_line
 from unwarp.cli.request import Request
 from unwarp.source.rendering import display_path, printable

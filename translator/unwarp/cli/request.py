@@ -1,7 +1,5 @@
 """Turns parsed arguments into what the translator and the build are asked to do."""
 
-import os
-import re
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,16 +7,10 @@ from pathlib import Path
 from unwarp.build.compilers import find_cxx
 from unwarp.build.flags import BuildSettings
 from unwarp.cli.arguments import usage_error
-from unwarp.cli.compile_commands import flags_for, read_database
-from unwarp.cli.folders import SOURCE_SUFFIXES, is_source
-from unwarp.cli.nvcc_flags import CompileFlags, absolute
+from unwarp.cli.nvcc_flags import CompileFlags, absolute, library_names
+from unwarp.cli.sources import Selection, select_sources
 from unwarp.port import Options, Source
 from unwarp.source.diagnostics import Diagnostic, Severity
-from unwarp.source.reading import check_readable
-from unwarp.source.rendering import display_path
-
-# The runtime takes the place of these.
-_VENDOR_LIBRARIES = ("cuda", "cudart", "cudart_static", "cudadevrt", "nvToolsExt", "xpurt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +24,14 @@ def make_request(arguments: Namespace) -> Request:
     if arguments.strict and arguments.fibers:
         raise usage_error("--strict forbids what --fibers asks for", "leave out one of them")
     given = _given_flags(arguments)
-    recorded = _sources_with_recorded_flags(arguments)
+    selection = _selection(arguments, given)
+    recorded = selection.sources
     sources = tuple(
         Source(
             path,
             tuple(dict.fromkeys([*given.include_dirs, *flags.include_dirs])),
             (*flags.macro_flags, *given.macro_flags),
+            is_cuda=flags.is_cuda,
         )
         for path, flags in recorded.items()
     )
@@ -62,7 +56,7 @@ def make_request(arguments: Namespace) -> Request:
         host_line_directives=arguments.debug or arguments.command == "run",
     )
     settings = BuildSettings(
-        name=sources[0].path.stem,
+        name=selection.name,
         standard=standard,
         host_optimisation=arguments.level and f"-O{arguments.level}",
         debug=arguments.debug,
@@ -70,12 +64,12 @@ def make_request(arguments: Namespace) -> Request:
         target=target,
         plain_lanes=arguments.lanes == "plain",
         compiler_flags=compiler_flags,
-        libraries=_libraries(arguments.libraries),
+        libraries=library_names(arguments.libraries),
         library_dirs=tuple(absolute(Path.cwd(), name) for name in arguments.library_dirs),
     )
     goes_to_nvcc = arguments.command == "record" and arguments.on == "gpu"
     warnings = () if goes_to_nvcc else _ignored_flags_warning(arguments.ignored)
-    return Request(options, settings, warnings)
+    return Request(options, settings, (*selection.warnings, *warnings))
 
 
 def _given_flags(arguments: Namespace) -> CompileFlags:
@@ -93,38 +87,15 @@ def _given_flags(arguments: Namespace) -> CompileFlags:
     return flags
 
 
-def _sources_with_recorded_flags(arguments: Namespace) -> dict[Path, CompileFlags]:
-    here = Path.cwd()
-    paths = [absolute(here, name) for name in arguments.sources]
-    commands = None
-    if arguments.database is not None:
-        commands = read_database(absolute(here, arguments.database))
-        paths = paths or [c.source for c in commands if is_source(c.source)]
-    if not paths:
+def _selection(arguments: Namespace, given: CompileFlags) -> Selection:
+    if not arguments.sources and arguments.database is None:
         raise usage_error("no source files", f"name them: unwarp {arguments.command} kernel.cu")
-    distinct: dict[str, Path] = {}
-    for path in paths:
-        if not is_source(path):
-            remedy = (
-                f"name {', '.join(SOURCE_SUFFIXES)} files; pass libraries with -l and -L, "
-                "and a program's own arguments after '--'"
-            )
-            raise usage_error(f"'{display_path(path)}' is not a source file", remedy)
-        check_readable(path)
-        distinct.setdefault(os.path.realpath(path), path)
-    return {
-        path: CompileFlags(here) if commands is None else flags_for(path, commands)
-        for path in distinct.values()
-    }
-
-
-def _libraries(values: list[str]) -> tuple[str, ...]:
-    names = [name for value in values for name in value.split(",")]
-    for name in names:
-        if not re.fullmatch(r":?[\w.+-]+", name):
-            remedy = "for DIR/libNAME.a or DIR/libNAME.so, write -L DIR -l NAME"
-            raise usage_error(f"'{name}' is not the name of a library", remedy)
-    return tuple(name for name in names if name not in _VENDOR_LIBRARIES)
+    if "" in arguments.sources:  # An unset shell variable must not mean the working folder.
+        raise usage_error("a source's name is empty", "name a file or a folder")
+    here = Path.cwd()
+    database = None if arguments.database is None else absolute(here, arguments.database)
+    paths = [absolute(here, name) for name in arguments.sources]
+    return select_sources(paths, database, given.include_dirs)
 
 
 def _ignored_flags_warning(flags: list[str]) -> tuple[Diagnostic, ...]:

@@ -36,7 +36,8 @@ def global_variables(program: Program, declarations: list[Cursor]) -> tuple[Glob
         if is_device_variable(declaration) and declaration.is_definition():
             name = libclang.qualified_name(declaration)
             is_external = declaration.linkage == LinkageKind.EXTERNAL
-            found[name] = GlobalVariable(name, _layout(program, declaration), is_external)
+            is_const = declaration.type.get_canonical().is_const_qualified()
+            found[name] = GlobalVariable(name, _layout(program, declaration), is_external, is_const)
     for symbol, name in program.host_names.items():
         if name.endswith(">"):
             found[name] = GlobalVariable(name, symbol.type, is_external=False)

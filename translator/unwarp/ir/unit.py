@@ -155,6 +155,7 @@ class GlobalVariable:
     host_name: str
     type: Type
     is_external: bool
+    is_const: bool = False
 
 
 @dataclass(frozen=True, slots=True)

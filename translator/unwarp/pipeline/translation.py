@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from unwarp.build.clashes import compare_versions, several_mains
+from unwarp.build.clashes import require_same_versions, several_mains
 from unwarp.frontend.parse import system_include_dirs
 from unwarp.host.registration import original_names
 from unwarp.pipeline import hthreads
@@ -66,12 +66,8 @@ def join_units(
     if len(mains := [unit.source.path for unit in ported if unit.unit.has_main]) > 1:
         raise several_mains(mains)
     shared_kernels = tuple(kernel for unit in ported for kernel in unit.shared_kernels)
-    warnings = (
-        *of_dialect,
-        *compare_versions(shared_kernels),
-        *fiber_warnings(ported, options),
-        *remarks(ported, Severity.WARNING),
-    )
+    require_same_versions(shared_kernels)
+    warnings = (*of_dialect, *fiber_warnings(ported, options), *remarks(ported, Severity.WARNING))
     catalog = Catalog(ported)
     assembly = Assembly(inputs, ported, catalog, options)
     surveys, reference = {}, None

@@ -62,8 +62,9 @@ def finish_unit(
     ported: PortedUnit, lowering: Lowering[Any], files: ParsedFiles, options: Options
 ) -> PortedUnit:
     """Adds what the rest of the program needs of a source whose kernels have their outcomes."""
-    if len(files.namespaces) > 1 or ported.source.tag:
-        versions = () if ported.is_native else shared_kernels(ported.unit)
+    if (len(files.namespaces) > 1 or ported.source.tag) and not ported.is_native:
+        shares_variables = options.is_relocatable or not ported.source.tag
+        versions = shared_kernels(ported.unit, shares_variables=shares_variables)
         ported = replace(ported, shared_kernels=versions)
     if not ported.tuned:
         return ported

@@ -14,31 +14,33 @@ _WITHOUT_EFFECT = ("span", "comments", "is_hexadecimal")
 _STRING = re.compile(r'"[^"\n]*"')
 
 
-def shared_kernels(unit: Unit) -> tuple[SharedKernel, ...]:
+def shared_kernels(unit: Unit, *, shares_variables: bool) -> tuple[SharedKernel, ...]:
+    """Unless the file `shares_variables`, even those that are not static are its own."""
+    own = (v for v in unit.variables if not v.is_const and not (v.is_external and shares_variables))
+    private = [variable.host_name for variable in own]
     shared = (i for i in unit.instances if i.is_external and not i.takes_lambda)
-    return tuple(_version(instance, unit) for instance in shared)
+    return tuple(_version(instance, unit, private) for instance in shared)
 
 
-def _version(instance: KernelInstance, unit: Unit) -> SharedKernel:
+def _version(instance: KernelInstance, unit: Unit, private: list[str]) -> SharedKernel:
     numbers: dict[object, int] = {}
     if instance.kernel is None:
         # Two files may reach a header by different paths, which __FILE__ shows.
         texts = (_STRING.sub(lambda s: os.path.normpath(s[0]), t) for t in instance.find_text())
         code: object = sorted(texts)
         words = set(re.findall(r"\w+", str(code)))
-        used = [v for v in unit.variables if v.host_name.rpartition("::")[2] in words]
+        used = [name for name in private if name.rpartition("::")[2] in words]
     else:
         code = _shape(instance.kernel, numbers)
         symbols = (s for s in numbers if isinstance(s, Symbol) and s.storage is Storage.GLOBAL)
         names = {unit.host_names.get(symbol) for symbol in symbols}
-        used = [variable for variable in unit.variables if variable.host_name in names]
+        used = [name for name in private if name in names]
     return SharedKernel(
         f"{instance.host_name}({', '.join(instance.host_parameter_types)})",
         unit.path,
         instance.definition.span,
         key_of(code),
-        tuple(variable.host_name for variable in used),
-        tuple(variable.host_name for variable in used if not variable.is_external),
+        used[0] if used else None,
     )
 
 

@@ -4,18 +4,14 @@ Each is first ported alone. One whose kernels need other files is left for a sec
 is known which files those are.
 """
 
-import multiprocessing
-import os
-import threading
-from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from unwarp.build.objects import cpu_count
 from unwarp.pipeline.drafts import Draft, DraftShelf, digests, pack, unpack
 from unwarp.pipeline.inputs import Inputs
-from unwarp.pipeline.isolation import PARSING, Progress
+from unwarp.pipeline.isolation import PARSING, Progress, run_each_isolated
 from unwarp.pipeline.outcomes import PortedUnit
 from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.precompiled import header_stamps
@@ -38,9 +34,6 @@ class _Program:
     namespaces: Mapping[Source, str]
     inputs: Inputs
     options: Options
-
-
-_in_this_worker: _Program
 
 
 def port_apart(
@@ -68,55 +61,36 @@ def _drafts(tasks: Sequence[_Task], program: _Program, progress: Progress) -> di
     }
     drafts = {task: draft for task in tasks if (draft := shelf.find(keys[task]))}
     missing = [task for task in tasks if task not in drafts]
-    results = _carry_out(missing, program, progress)
-    for done, task in enumerate(missing):
-        step = CountedStep(f"Porting {task.source.path.name}")
+
+    def show_count(done: int) -> None:
+        step = CountedStep("Porting")
         step.done, step.total = done, len(missing)
         progress(step)
-        drafts[task] = next(results)
-        shelf.keep(keys[task], drafts[task])
-    results.close()
+
+    works = [partial(_work, task, program, partial(shelf.keep, keys[task])) for task in missing]
+    results = run_each_isolated(works, cpu_count(), show_count)
+    for task, result in zip(missing, results, strict=True):
+        if isinstance(result, Exception):
+            raise result
+        drafts[task] = result
     return {task.source: drafts[task] for task in tasks}
 
 
-def _carry_out(
-    tasks: Sequence[_Task], program: _Program, progress: Progress
-) -> Generator[Draft, None, None]:
-    count, context = min(cpu_count(), len(tasks)), multiprocessing.get_context("fork")
-    pool = ProcessPoolExecutor(count, context, _start_worker, (program,))
-    try:
-        yield from pool.map(_work, tasks)
-    except BrokenProcessPool:
-        # If Clang crashed, it does so again here, where the cause is recognised.
-        progress(PARSING)
-        for task in tasks:
-            parse_all(task.sources, program.inputs, program.options)
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker(program: _Program) -> None:
-    def end_with_parent() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent is not None
-        parent.join()
-        os._exit(1)
-
-    global _in_this_worker
-    _in_this_worker = program
-    threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def _work(task: _Task) -> Draft:
-    inputs, options = _in_this_worker.inputs, _in_this_worker.options
+def _work(
+    task: _Task, program: _Program, keep: Callable[[Draft], None], progress: Progress
+) -> Draft:
+    inputs, options = program.inputs, program.options
+    progress(PARSING)
     readers, _ = parse_all(task.sources, inputs, options)
+    progress("Porting")
     links, packed = readers[0].links(), None
     if task.providers is not None or not links.waits_for_others:
         by_source = dict(zip(task.sources, readers, strict=True))
-        files = ParsedFiles(by_source, _in_this_worker.namespaces, inputs)
+        files = ParsedFiles(by_source, program.namespaces, inputs)
         packed = pack(port_unit(task.source, files, options), inputs, options)
     read = [path for reader in readers for path in (reader.request.path, *reader.included_files())]
     texts = digests(sorted(map(inputs.identify, read)), inputs)
     system = {name: found for reader in readers for name, found in header_stamps(reader).items()}
-    return Draft(links, texts, system, packed)
+    draft = Draft(links, texts, system, packed)
+    keep(draft)
+    return draft

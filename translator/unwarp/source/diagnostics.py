@@ -37,9 +37,6 @@ class PortError(Exception):
         super().__init__("; ".join(diagnostic.message for diagnostic in diagnostics))
         self.diagnostics = diagnostics
 
-    def __reduce__(self) -> tuple[type, tuple[Diagnostic, ...]]:
-        return type(self), self.diagnostics
-
 
 class InvalidInputError(PortError):
     """The input or the command line is wrong."""

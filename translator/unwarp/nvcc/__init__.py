@@ -1,0 +1,1 @@
+"""`unwarp-nvcc`, which stands in for nvcc in an existing build."""

@@ -1,0 +1,74 @@
+"""Makes programs and libraries of objects."""
+
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from unwarp.build.clashes import require_same_versions
+from unwarp.build.compilers import binary_tool, find_cxx
+from unwarp.build.failures import link_failed
+from unwarp.build.runtime_library import SHARED_FLAGS
+from unwarp.build.toolkit import LIBRARY_DIR
+from unwarp.nvcc.device_link import DeviceLink
+from unwarp.nvcc.flags import Invocation
+from unwarp.nvcc.host import trace
+from unwarp.nvcc.records import read_records
+
+# The names are those that CMake looks for in nvcc's link line.
+_RUNTIME = ("-lcudadevrt", "-lcudart_static", "-lrt", "-lpthread", "-ldl")
+
+
+def with_archives(files: Sequence[Path], invocation: Invocation) -> list[Path]:
+    """Adds the static libraries that -l finds through -L, since they may hold device code."""
+    found = list(files)
+    for library in invocation.libraries:
+        names = [library[1:]] if library[0] == ":" else [f"lib{library}.so", f"lib{library}.a"]
+        candidates = (Path(folder, name) for folder in invocation.library_dirs for name in names)
+        if (path := next(filter(Path.is_file, candidates), None)) and path.suffix == ".a":
+            found.append(path)
+    return found
+
+
+def make_archive(objects: Sequence[Path], destination: Path) -> None:
+    binary_tool("ar", "qcs", destination, *(path.absolute() for path in objects))
+
+
+def runtime_search_flag(toolkit: Path) -> str:
+    return shlex.quote(f"-L{toolkit / LIBRARY_DIR}")
+
+
+def link(
+    files: Sequence[Path],
+    device: DeviceLink,
+    invocation: Invocation,
+    *,
+    toolkit: Path,
+    target: str,
+    output: str,
+    scratch: Path,
+) -> None:
+    inputs = [*files, *device.objects]
+    if device.members:  # The linker takes only those that it needs, as it would have.
+        make_archive(device.members, scratch / "members.a")
+        inputs.append(scratch / "members.a")
+    arguments = [
+        *(SHARED_FLAGS if invocation.has("shared") else ()),
+        *invocation.flags.compiler_flags,
+        f"-L{toolkit / LIBRARY_DIR}",  # First, or a real toolkit's runtime might be found.
+        *(f"-L{folder}" for folder in invocation.library_dirs),
+        *("-Wl,--start-group", *(f"./{p}" if str(p)[0] in "-@" else str(p) for p in inputs)),
+        *invocation.linker_flags,
+        *(f"-l{library}" for library in invocation.libraries),
+        *(*_RUNTIME, "-lstdc++", "-lm", "-Wl,--end-group", "-o", output),
+    ]
+    trace(invocation, shlex.join([*find_cxx().command, *arguments]))
+    linked, messages = find_cxx().run(*arguments)
+    if not linked:
+        if "unwarp_must_be_the_same" in messages:
+            every = with_archives(inputs, invocation)
+            records = (record for file in every for record in read_records(file, target))
+            require_same_versions(kernel for r in records for kernel in r.shared_kernels)
+        raise link_failed(messages, scratch)
+    if messages:
+        print(messages, file=sys.stderr)
