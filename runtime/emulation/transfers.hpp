@@ -14,8 +14,11 @@ struct Transfer {
   uint32_t awaited_by;   // A bit for each fence or channel that completes it.
   const char* call;
   Site site;
+  bool has_landed = false;  // Its bytes have moved, though it still counts as in flight.
 
-  void land() const { std::memmove(target.data(), source.data(), target.bytes); }
+  void land() const {
+    if (!has_landed) std::memmove(target.data(), source.data(), target.bytes);
+  }
 };
 
 class Transfers {

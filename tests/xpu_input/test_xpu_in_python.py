@@ -85,11 +85,21 @@ def test_half_arithmetic_rounds_each_step(module):
     assert_same_bits(mapped(module.mix, HALVES, np.float16, factor), expected)
 
 
-def test_vectors_of_halves():
-    module = unwarp.load(SOURCE.with_name("half_vectors.xpu"), "xpu3", strict=True)
+@pytest.fixture(scope="module")
+def vectors():
+    return unwarp.load(SOURCE.with_name("half_vectors.xpu"), "xpu3", strict=True)
+
+
+def test_a_shared_array_of_halves_is_no_race(vectors):
+    x = np.arange(32, dtype=np.float16)
+    vectors.reverse[1, 32](x)
+    assert_array_equal(x, np.arange(32)[::-1])
+
+
+def test_vectors_of_halves(vectors):
     x, y = np.random.default_rng(1).normal(0, 50, (2, 32)).astype(np.float16)
     out, mask = np.zeros((7, 32), np.float16), -0x7A5C3E1F
-    module.combine[1, 1](x, y, out, mask)
+    vectors.combine[1, 1](x, y, out, mask)
     chosen = mask >> np.arange(32) & 1
     assert_array_equal(out[1:5], [x + y, x - y, x * y, np.minimum(x, y)])
     assert_array_equal(

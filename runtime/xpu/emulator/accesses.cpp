@@ -58,6 +58,10 @@ void XpuCore::check_fully(const Access& access) {
       space == Space::global ? range : admit(range, *space, action, rules::access_overflow);
   if (space == Space::global) admit_global(range, action);
   check_not_in_flight(range, access.is_write);
+  // GCC gives a shared array of a class with constructors a hidden flag, for "has been built".
+  if (space == Space::shared && range.bytes == 1 && !access.synchronises &&
+      cluster_.job().description->is_hand_written && !object_at(range.start))
+    return;
   if (access.synchronises) {
     poll(inside);
     cluster_.synchronise(*this);

@@ -30,7 +30,7 @@ void XpuCore::copy(uintptr_t source, uintptr_t target, int bytes, Space from, Sp
   (is_in ? counts.bytes_in : counts.bytes_out) += bytes;
 
   const uint32_t awaited_by = fence_for(space) | fence_global;
-  const Transfer transfer = {{source, length}, {target, length}, awaited_by, call, site};
+  Transfer transfer = {{source, length}, {target, length}, awaited_by, call, site};
   if (is_in && length <= longest_flag)
     poll(transfer.source);
   else
@@ -49,11 +49,16 @@ void XpuCore::copy(uintptr_t source, uintptr_t target, int bytes, Space from, Sp
     transfer.land();
     return keep_in_step();
   }
+  // Nothing says when an unwatched variable ends, and then the host puts other things in its place.
+  if (space == Space::local && !local_at(near)) {
+    transfer.land();
+    transfer.has_landed = true;
+  }
   transfers.start(transfer);
   if (space == Space::local)
     marks.start_copy({near, length}, is_in ? LocalMarks::copy_target : LocalMarks::copy_source);
   // Other cores may rightly be using shared bytes that this copy will not change.
-  if (to == Space::local) poison(transfer.target);
+  if (to == Space::local && !transfer.has_landed) poison(transfer.target);
 }
 
 void XpuCore::check_hazards(const Transfer& transfer, Space from, Space to) {

@@ -386,3 +386,9 @@ KERNEL(array_without_simd, 1, 1, 5) {
   GM2LM(x + 5, frame.tile, 64);
   put(y, vload_lm_int32x16(frame.tile)[0]);  // strict unaligned-array: a vector load
 }
+
+KERNEL(sends_a_scalar_and_returns, 1, 1, 1234) {
+  int word = 1234;
+  mfence();
+  LM2GM_ASYNC(&word, y, 4);  // strict unfinished-copy: when the kernel returns
+}

@@ -6,5 +6,6 @@
 #include "xtdk_memory.h"
 #include "xtdk_qualifiers.h"
 #include "xtdk_sys.h"
+#include "xtdk_traits.h"
 
 #endif
