@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstring>
 #include <map>
 #include <optional>
@@ -30,6 +31,8 @@ struct Agent {
   Snapshots snapshots;
   std::vector<Range> watched;
   std::map<const char*, size_t> unasked;  // Kernels that just run now, and how often they have.
+  bool is_profiling = false;              // All kernels just run then, and are timed.
+  std::vector<Json> timings;              // Those that have yet to be sent.
 };
 
 Agent& agent() { return lasting<Agent>(); }
@@ -136,6 +139,8 @@ Json carry_out(const Command& command, const unwarp_launch* launch) {
     reply.add("differences", snapshots.differences());
   } else if (verb == "stop_asking") {
     agent().unasked[launch->name];
+  } else if (verb == "profile") {
+    agent().is_profiling = true;
   }
   return reply;
 }
@@ -170,11 +175,33 @@ void stop_at(const unwarp_launch& launch) {
   serve(&launch);
 }
 
+void send_timings() {
+  send(Json().add("event", "timings").add("launches", agent().timings));
+  agent().timings.clear();
+}
+
+int64_t nanoseconds() {
+  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+// A stop at each launch would let the workers fall asleep, so the timings go out in batches.
+void time_launch(const unwarp_launch& launch) {
+  const int64_t start = nanoseconds();
+  launch.run(&launch, launch.kernel);
+  const int64_t end = nanoseconds();
+  Json& timing = agent().timings.emplace_back();
+  timing.add("kernel", launch.name).add("start", start).add("end", end);
+  timing.add("grid", launch.grid).add("block", launch.block);
+  if (agent().timings.size() == 4096) send_timings();
+}
+
 void observe_launch(const unwarp_launch* launch) {
   running_kernel = launch->name, is_launching = true;
   const auto unasked = agent().unasked.find(launch->name);
   if (unasked != agent().unasked.end()) ++unasked->second;
-  if (has_channel() && unasked == agent().unasked.end())
+  if (has_channel() && agent().is_profiling)
+    time_launch(*launch);
+  else if (has_channel() && unasked == agent().unasked.end())
     stop_at(*launch);
   else
     launch->run(launch, launch->kernel);
@@ -204,6 +231,7 @@ __attribute__((constructor(102))) void start() {
 
 __attribute__((destructor(102))) void finish() {
   if (!has_channel()) return;
+  if (agent().is_profiling) send_timings();
   for (const auto& [name, launches] : agent().unasked)
     send(Json().add("event", "unasked").add("kernel", name).add("launches", launches));
 }

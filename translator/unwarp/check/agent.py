@@ -138,6 +138,10 @@ class Agent:
         """From now on, the port runs this kernel without stopping."""
         self.process.ask("stop_asking")
 
+    def profile(self) -> None:
+        """From now on, the port runs every kernel without stopping, and sends "timings" events."""
+        self.process.ask("profile")
+
     def resume(self, fault: int = 0) -> None:
         self.process.tell("resume", fault)
 

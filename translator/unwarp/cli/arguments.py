@@ -41,6 +41,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         ("run", "SRC... [options] [-- ARGS]", "port, build (cached) and run a program"),
         ("check", "SRC... [options] [-- ARGS]", "compare each launch with the original kernel's"),
         ("record", "SRC... -o FILE [options] [-- ARGS]", "save launches for later checks"),
+        ("report", "PATH... [options] [-- ARGS]", "tell what ports, what blocks and what is slow"),
     ):
         commands[name] = subparsers.add_parser(
             name, usage=f"%(prog)s {usage}", help=purpose, description=purpose, allow_abbrev=False
@@ -61,9 +62,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     preset = argparse.Namespace(command=name, program_arguments=words[end + 1 :])
     # Sources and flags may alternate, which argparse cannot do through a subcommand.
     arguments = commands[name].parse_intermixed_args(list(_normalised(words[:end])), preset)
-    arguments.targets = arguments.targets or [TARGETS[0]]
-    if name != "check" and len(set(arguments.targets)) > 1:
-        commands[name].error("only 'unwarp check' takes several targets")
+    wants_all = name == "report" and not arguments.fibers
+    arguments.targets = arguments.targets or list(TARGETS if wants_all else TARGETS[:1])
+    if name not in ("check", "report") and len(set(arguments.targets)) > 1:
+        commands[name].error("only 'unwarp check' and 'unwarp report' take several targets")
     if name == "run" and arguments.counters is not None and arguments.targets[0] == "cpu":
         commands[name].error("--counters needs an emulated target, such as -t xpu2")
     return arguments
@@ -110,14 +112,33 @@ def _add_own_flags(commands: Mapping[str, argparse.ArgumentParser]) -> None:
     add("check", "--junit", metavar="FILE", help="write the results as JUnit XML")
     add("check", "--json", metavar="FILE", help="write the results as JSON")
     add(
-        "check record",
+        "report",
+        "-o",
+        "--output",
+        dest="outputs",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="write the report here, in the format that the suffix names; can be repeated",
+    )
+    add("report", "--format", choices=["text", "json", "html", "md", "sarif"], help="its format")
+    add(
+        "report",
+        "--fail-on",
+        choices=["error", "warning", "remark"],
+        help="exit with status 1 if a diagnostic is this severe, or more",
+    )
+    switch("report", "--run", "also check and profile each program that ports")
+    add("report", "--timeline", metavar="FILE", help="with --run, write a trace for Perfetto")
+    add(
+        "check record report",
         "--max-launches",
         metavar="N",
         type=_count,
         help="take only each kernel's first N launches",
     )
     add(
-        "run check record",
+        "run check record report",
         "--timeout",
         metavar="SECONDS",
         type=_seconds,
@@ -154,7 +175,7 @@ def _add_common_flags(parser: argparse.ArgumentParser) -> None:
         dest="targets",
         action="append",
         choices=TARGETS,
-        help="what to port to (default: cpu)",
+        help="what to port to (default: cpu; for a report, all)",
     )
     add("--strict", action="store_true", help="fail if a kernel would have to run on fibers")
     add("--fibers", action="store_true", help="run every kernel on fibers, from its original text")

@@ -44,6 +44,10 @@ def _dispatch(argv: Sequence[str]) -> int:
 
         toolkit_command(arguments.folder, arguments.target, force=arguments.force)
         return 0
+    if arguments.command == "report":  # It has a request for each of many programs.
+        from unwarp.cli.report import report_command
+
+        return report_command(arguments)
     request = make_request(arguments)
     print_diagnostics(request.warnings)
     if getattr(arguments, "counters", None) is not None:

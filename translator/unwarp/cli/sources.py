@@ -39,7 +39,7 @@ def select_sources(
         recorded = database.sources(folders, found)
         unrecorded = [path for path in found if path not in database]
         included = _included(recorded, include_dirs) if unrecorded else set()
-        warnings += [_not_recorded(p) for p in unrecorded if os.path.realpath(p) not in included]
+        warnings += [not_recorded(p) for p in unrecorded if os.path.realpath(p) not in included]
         found = recorded
 
     chosen_main = next(filter(_has_main, named), None) if found else None
@@ -112,7 +112,7 @@ def _has_main(path: Path) -> bool:
     return surely_defines_main(read_source(path))
 
 
-def _not_recorded(source: Path) -> Diagnostic:
+def not_recorded(source: Path) -> Diagnostic:
     message = f"'{display_path(source)}' is left out: the compilation database has no entry for it"
     remedy = "if it belongs to the program, the database is stale: generate it again"
     return Diagnostic("not-in-database", message, remedy, severity=Severity.WARNING)

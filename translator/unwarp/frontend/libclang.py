@@ -2,7 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator
-from ctypes import POINTER, byref, c_double, c_int, c_longlong, c_uint, c_ulonglong, c_void_p
+from ctypes import (
+    POINTER,
+    Structure,
+    byref,
+    c_double,
+    c_int,
+    c_longlong,
+    c_uint,
+    c_ulonglong,
+    c_void_p,
+)
 from functools import cache
 from typing import Any, cast
 
@@ -28,6 +38,12 @@ _UNARY_OPERATORS = (
 )
 _PRINTED_TOKEN = re.compile(r"\(lambda at .*?:\d+:\d+\)|'(?:\\.|[^'])+'|.")
 _UINT_OUT = POINTER(c_uint)
+
+
+class _RangeList(Structure):
+    _fields_ = (("count", c_uint), ("ranges", POINTER(cindex.SourceRange)))
+
+
 _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "clang_Cursor_Evaluate": (c_void_p, Cursor),
     "clang_EvalResult_getKind": (c_int, c_void_p),
@@ -41,6 +57,8 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "clang_Cursor_hasVarDeclGlobalStorage": (c_int, Cursor),
     "clang_Cursor_isDynamicCall": (c_int, Cursor),
     "clang_Cursor_getGCCAssemblyTemplate": (cindex._CXString, Cursor),
+    "clang_getAllSkippedRanges": (POINTER(_RangeList), cindex.TranslationUnit),
+    "clang_disposeSourceRangeList": (None, POINTER(_RangeList)),
     "clang_getSpellingLocation": (
         *(None, cindex.SourceLocation, POINTER(cindex.c_object_p)),
         *(_UINT_OUT, _UINT_OUT, _UINT_OUT),
@@ -105,6 +123,19 @@ def spelling_position(location: cindex.SourceLocation) -> tuple[str, int] | None
     file, offset = cindex.c_object_p(), c_uint()
     _c("clang_getSpellingLocation")(location, byref(file), None, None, byref(offset))
     return (cindex.File(file).name, offset.value) if file else None
+
+
+def skipped_ranges(unit: cindex.TranslationUnit) -> list[tuple[str, range]]:
+    """The files and offsets of what #if left out. The unit needs a preprocessing record."""
+    listing = _c("clang_getAllSkippedRanges")(unit)
+    skipped = listing.contents.ranges[: listing.contents.count]
+    found = [
+        (start.file.name, range(start.offset, each.end.offset))
+        for each in skipped
+        if not (start := each.start).is_in_system_header and start.file is not None
+    ]
+    _c("clang_disposeSourceRangeList")(listing)
+    return found
 
 
 def children(cursor: Cursor) -> list[Cursor]:

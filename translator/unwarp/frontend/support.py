@@ -79,7 +79,7 @@ RUNTIME_API = (
     Family(
         "Old spellings",
         "cudaThread{Synchronize,Exit} cudaThread{Get,Set}{Limit,CacheConfig}",
-        "So is the flag `cudaDeviceBlockingSync`",
+        "Also the flag `cudaDeviceBlockingSync`",
     ),
     Family(
         "Hints",
@@ -89,7 +89,7 @@ RUNTIME_API = (
     ),
     Family(
         "Profiling",
-        """cudaProfiler{Start,Stop} nvtxMark{,A} nvtxRange{Push,Start}{,A} nvtxRange{PushEx,Pop,End}
+        """cudaProfiler{Start,Stop} nvtx{Mark,RangePush,RangeStart}{,A,W,Ex} nvtxRange{Pop,End}
         nvtxDomain{CreateA,Destroy,RangePushEx,RangePop}
         nvtxName{Category,OsThread,CudaDevice,CudaEvent,CudaStream}A""",
         has_effect=False,
@@ -190,7 +190,7 @@ LACKS = (
     ),
     Lack(
         "half precision",
-        "compute in float",
+        "compute in single precision",
         r"(__)?half2?|__nv_\w+|__h[a-z2]+|__(float|half|int|double|bfloat16)\w*(half|bfloat16)\w*",
         r"cuda_(fp|bf)\d+\.h",
     ),

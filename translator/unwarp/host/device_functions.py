@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from unwarp.host.editing import Editor, definition_start, lasting_directives
 from unwarp.ir.unit import DeviceFunction, Extent
@@ -81,5 +82,6 @@ def _without(file: SourceFile, extents: list[Extent]) -> bytes:
     return apply_edits(file.data, edits)
 
 
-def _names(text: bytes) -> set[bytes]:
-    return {token.text for token in tokens(text) if token.kind is TokenKind.IDENTIFIER}
+@lru_cache(maxsize=256)  # A report ports the same files to each target.
+def _names(text: bytes) -> frozenset[bytes]:
+    return frozenset(token.text for token in tokens(text) if token.kind is TokenKind.IDENTIFIER)

@@ -3,7 +3,8 @@
 from typing import Any
 
 from unwarp.port import Options
-from unwarp.targets.interface import Lowering
+from unwarp.targets.description import Description
+from unwarp.targets.interface import Lowering, TunedKernel
 
 
 def lowering_for(options: Options) -> Lowering[Any]:
@@ -18,3 +19,15 @@ def lowering_for(options: Options) -> Lowering[Any]:
     from unwarp.targets.cpu.target import CpuTarget
 
     return CpuTarget()
+
+
+def describe(kernel: TunedKernel) -> Description:
+    from unwarp.targets.cpu.description import describe_cpu_kernel
+    from unwarp.targets.cpu.lowering import CpuKernel
+    from unwarp.targets.scratchpad.description import describe_scratchpad_kernel
+    from unwarp.targets.scratchpad.target import ScratchpadKernel
+
+    if isinstance(kernel, CpuKernel):
+        return describe_cpu_kernel(kernel)
+    assert isinstance(kernel, ScratchpadKernel)
+    return describe_scratchpad_kernel(kernel)

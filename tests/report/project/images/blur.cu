@@ -1,0 +1,24 @@
+#include <cublas_v2.h>
+
+__global__ void __launch_bounds__(64) blur(cudaTextureObject_t image, float* out) {
+  out[threadIdx.x] = tex1Dfetch<float>(image, threadIdx.x);
+}
+
+template <int N>
+__global__ void sharpen(float* out) {
+  out[0] = N;
+}
+
+__global__ void only_declared(float* out);
+
+#if 0
+__global__ void switched_off() {}
+#endif
+
+void cudaGraphOfMyOwn() {}
+
+int main() {
+  dim3 cudaGrid(2);
+  cudaGraphOfMyOwn();
+  cublasCreate(nullptr);
+}

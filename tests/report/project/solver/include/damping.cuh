@@ -1,0 +1,1 @@
+__device__ float damp(float x);

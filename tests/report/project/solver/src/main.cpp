@@ -1,0 +1,3 @@
+void solve(float* x, int n);
+
+int main() { solve(nullptr, 0); }
