@@ -31,6 +31,7 @@ def errors(path: Path, target: str) -> list[tuple[str, str]]:
         ("atomics_results_and_old_values", "xpu2"),
         ("atomics_results_and_old_values", "xpu3"),
         ("dynamic_shared_mixed_types", "xpu2"),
+        ("float_rounding_and_nan", "xpu3"),
         ("functors_lambdas_and_row_pointers", "xpu2"),
         ("shuffle_width_and_partial_warp", "xpu3"),
     ],

@@ -8,7 +8,6 @@
 #include "../xpu/kernel/xtdk_qualifiers.h"
 #include "unwarp/cuda/faults.hpp"
 #include "unwarp/device_lambda.hpp"
-#include "unwarp/half.hpp"
 #include "xpu_launch.hpp"
 
 // Vectors pass between functions that are all built alike.

@@ -9,7 +9,7 @@
 #include "xtdk_lanes.h"
 
 // Kernels that unwarp ported have their own library, whose names these would collide with.
-#ifdef UNWARP_XPU_DIALECT
+#if defined(UNWARP_XPU_DIALECT) && !defined(UNWARP_VENDOR_SDK)
 #include "xtdk_simd_halves.h"
 #ifdef __arch_xpu3__
 #include "xtdk_fp16.h"
@@ -112,7 +112,7 @@ UNWARP_VECTOR(float32x16, float)
 UNWARP_VECTOR(int32x16, int32_t)
 UNWARP_VECTOR(uint32x16, uint32_t)
 UNWARP_VECTOR(int16x32, int16_t)
-#ifdef UNWARP_XPU_DIALECT
+#if defined(UNWARP_XPU_DIALECT) && !defined(UNWARP_VENDOR_SDK)
 UNWARP_ALL_MOVES(float16x32)
 UNWARP_ALL_MOVES(bfloat16x32)
 #endif
