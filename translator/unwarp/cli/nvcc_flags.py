@@ -102,10 +102,13 @@ def _is_toolkit(folder: Path) -> bool:
 
 
 def _split_compiler_flags(value: str) -> list[str]:
-    """Commas and spaces both separate flags, but `-Wl,-x,y` stays whole."""
+    """Commas and spaces both separate flags, but `-Wl,-x,y` and `-fsanitize=a,b` stay whole."""
     flags = []
     for word in shlex.split(value.replace("\\,", "\0")):
-        pieces = re.split(r",(?=-W[lap],)", word)
-        for piece in pieces:
-            flags += [piece] if re.match("-W[lap],", piece) else re.split(",(?=-|$)", piece)
+        for piece in re.split(r",(?=-W[lap],)", word):
+            if re.match("-W[lap],", piece):
+                flags.append(piece)
+            else:
+                for part in re.split(",(?=-|$)", piece):
+                    flags += [part] if "=" in part or part[:2] in ("-D", "-U") else part.split(",")
     return [flag.replace("\0", ",") for flag in flags if flag]

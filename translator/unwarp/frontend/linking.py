@@ -1,13 +1,15 @@
 """Finds the device code that a file offers to others, and that it needs from them."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
-from clang.cindex import Cursor, CursorKind, LinkageKind, TranslationUnit
+from clang.cindex import Cursor, CursorKind, LinkageKind, StorageClass, TranslationUnit
 
 from unwarp.frontend import libclang
 from unwarp.frontend.declarations import device_functions, user_declarations
 from unwarp.frontend.program import Program
 from unwarp.frontend.reach import Reach
+from unwarp.frontend.text import Texts
 from unwarp.frontend.variables import is_device_variable
 
 
@@ -21,6 +23,20 @@ def exports(unit: TranslationUnit) -> dict[str, Cursor]:
         )
         if cursor.is_definition() and cursor.linkage == LinkageKind.EXTERNAL
     }
+
+
+def variable_starts(exported: dict[str, Cursor], texts: Texts) -> dict[str, tuple[Path, int]]:
+    """Where each variable's definition begins, if `static` could be written there."""
+    found = {}
+    for name, cursor in exported.items():
+        is_plain = cursor.kind == CursorKind.VAR_DECL and cursor.storage_class == StorageClass.NONE
+        if is_plain and cursor.canonical == cursor:
+            file = texts.file(cursor.location.file.name)
+            start, at_name = cursor.extent.start.offset, cursor.location.offset
+            is_outside_macros = file.data.startswith(cursor.spelling.encode(), at_name)
+            if is_outside_macros and b"inline" not in file.data[start:at_name].split():
+                found[name] = file.path, start
+    return found
 
 
 def undefined(unit: TranslationUnit, roots: Iterable[Cursor], program: Program) -> set[str]:

@@ -82,6 +82,9 @@ class Reader:
         needs = linking.undefined(self._device, [*kernels, *self._exports.values()], alone)
         return Links(frozenset(self._exports), frozenset(needs), bool(kernels))
 
+    def variable_starts(self) -> dict[str, tuple[Path, int]]:
+        return linking.variable_starts(self._exports, self._texts)
+
     @property
     def host_names(self) -> Mapping[Symbol, str]:
         """Of the file's global variables that any file's kernels have used so far."""

@@ -27,7 +27,7 @@ def link_device_code(files: Sequence[Path], target: str, scratch: Path) -> Devic
     """`files` are objects and archives."""
     found = [
         (record, file)
-        for file in sorted(files, key=_is_archive)  # An object's definition hides a member's.
+        for file in sorted(files, key=is_archive)  # An object's definition hides a member's.
         for record in read_records(file, target)
     ]
     records = {record.compilation.source: record for record, _ in found if record.relocatable}
@@ -41,11 +41,11 @@ def link_device_code(files: Sequence[Path], target: str, scratch: Path) -> Devic
             _require_unchanged([record, *(records[source] for source in providers)])
             destination = scratch / f"linked-{len(finished)}.o"
             result.warnings += make_code(record, providers, destination)
-            (result.members if _is_archive(file) else result.objects).append(destination)
+            (result.members if is_archive(file) else result.objects).append(destination)
     return result
 
 
-def _is_archive(path: Path) -> bool:
+def is_archive(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(2) == b"!<"
 

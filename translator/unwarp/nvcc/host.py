@@ -17,7 +17,7 @@ _NVCC_MACROS = (
     *("-D__CUDACC_VER_MINOR__=0", "-D__CUDACC_VER_BUILD__=0"),
 )
 _DEVICE_VIEW = "-D__CUDA_ARCH__=UNWARP_CUDA_ARCH"
-_LANGUAGES = {".cu": "cu", ".xpu": "cu", ".c": "c", ".cpp": "c++", ".cc": "c++", ".cxx": "c++"}
+_LANGUAGES = {".cu": "cu", ".c": "c", ".cpp": "c++", ".cc": "c++", ".cxx": "c++"}
 
 
 def choose_host_compiler(invocation: Invocation) -> None:

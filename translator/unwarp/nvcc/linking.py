@@ -1,6 +1,7 @@
 """Makes programs and libraries of objects."""
 
 import shlex
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from unwarp.build.compilers import binary_tool, find_cxx
 from unwarp.build.failures import link_failed
 from unwarp.build.runtime_library import SHARED_FLAGS
 from unwarp.build.toolkit import LIBRARY_DIR
-from unwarp.nvcc.device_link import DeviceLink
+from unwarp.nvcc.device_link import DeviceLink, is_archive
 from unwarp.nvcc.flags import Invocation
 from unwarp.nvcc.host import trace
 from unwarp.nvcc.records import read_records
@@ -30,8 +31,11 @@ def with_archives(files: Sequence[Path], invocation: Invocation) -> list[Path]:
     return found
 
 
-def make_archive(objects: Sequence[Path], destination: Path) -> None:
-    binary_tool("ar", "qcs", destination, *(path.absolute() for path in objects))
+def make_archive(objects: Sequence[Path], destination: Path, earlier: Path | None = None) -> None:
+    """As with nvcc, the members of an `earlier` archive stay unless they are replaced."""
+    if earlier and earlier.is_file() and is_archive(earlier):
+        shutil.copyfile(earlier, destination)
+    binary_tool("ar", "rcs", destination, *(path.absolute() for path in objects))
 
 
 def runtime_search_flag(toolkit: Path) -> str:

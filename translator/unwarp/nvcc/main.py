@@ -116,8 +116,9 @@ class _Driver:
                 merge_objects([*device.objects, *device.members], self._scratch / "dlink.o")
                 self._deliver(self._scratch / "dlink.o", self._output("a_dlink.o"))
             case Phase.ARCHIVE:
-                linking.make_archive(self._objects("a.a"), self._scratch / "library.a")
-                self._deliver(self._scratch / "library.a", self._output("a.a"))
+                library, output = self._scratch / "library.a", self._output("a.a")
+                linking.make_archive(self._objects("a.a"), library, Path(output))
+                self._deliver(library, output)
             case _:
                 files = self._objects("a.out")
                 linking.link(

@@ -24,6 +24,7 @@ Value = TypeVar("Value")
 @dataclass(frozen=True, slots=True)
 class Draft:
     links: Links
+    variable_starts: dict[str, tuple[Path, int]]  # Of the device variables that are not static.
     texts: dict[Path, str | None]  # A digest of each of the user's files, as Clang saw it.
     system_stamps: dict[str, str | None]  # Of all other headers.
     packed: bytes | None  # None while the source waits for other files.

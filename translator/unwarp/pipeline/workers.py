@@ -4,11 +4,13 @@ Each is first ported alone. One whose kernels need other files is left for a sec
 is known which files those are.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from unwarp.build.objects import cpu_count
+from unwarp.host.editing import Editor
 from unwarp.pipeline.drafts import Draft, DraftShelf, digests, pack, unpack
 from unwarp.pipeline.inputs import Inputs
 from unwarp.pipeline.isolation import PARSING, Progress, run_each_isolated
@@ -17,6 +19,7 @@ from unwarp.pipeline.parsing import parse_all
 from unwarp.pipeline.precompiled import header_stamps
 from unwarp.pipeline.units import ParsedFiles, port_unit
 from unwarp.port import CountedStep, Options, Source, providers_of
+from unwarp.source.files import SourceFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +48,28 @@ def port_apart(
         drafts = _drafts([_Task(source) for source in namespaces], program, progress)
         # Only Clang can follow `#include MACRO`. What it finds there may change any file's text.
         found = [inputs.add(p, s.include_dirs) for s in drafts for p in drafts[s].texts]
-        if not any(found):
+        if not any(found) and not _separate_variables(drafts.values(), inputs):
             break
     links = {source: draft.links for source, draft in drafts.items()}
     waiting = (source for source, draft in drafts.items() if draft.packed is None)
     drafts |= _drafts([_Task(s, providers_of(links[s], links)) for s in waiting], program, progress)
     return [unpack(draft, inputs) for draft in drafts.values()]
+
+
+def _separate_variables(drafts: Collection[Draft], inputs: Inputs) -> bool:
+    """Makes static the device variables that several files define. True if there were any.
+
+    nvcc takes such a program only without -rdc, and then gives each file its own variable.
+    """
+    counts = Counter(name for draft in drafts for name in draft.variable_starts)
+    editor, paths = Editor(keeps_line_numbers=True), set()
+    for draft in drafts:
+        for name, (path, start) in draft.variable_starts.items():
+            if counts[name] > 1:
+                editor.insert(inputs.files[path], start, b"static ")
+                paths.add(path)
+    inputs.amend([SourceFile(path, editor.result(inputs.files[path])) for path in paths])
+    return bool(paths)
 
 
 def _drafts(tasks: Sequence[_Task], program: _Program, progress: Progress) -> dict[Source, Draft]:
@@ -63,7 +82,7 @@ def _drafts(tasks: Sequence[_Task], program: _Program, progress: Progress) -> di
     missing = [task for task in tasks if task not in drafts]
 
     def show_count(done: int) -> None:
-        step = CountedStep("Porting")
+        step = CountedStep("Porting" if tasks[0].providers is None else "Joining device code")
         step.done, step.total = done, len(missing)
         progress(step)
 
@@ -91,6 +110,6 @@ def _work(
     read = [path for reader in readers for path in (reader.request.path, *reader.included_files())]
     texts = digests(sorted(map(inputs.identify, read)), inputs)
     system = {name: found for reader in readers for name, found in header_stamps(reader).items()}
-    draft = Draft(links, texts, system, packed)
+    draft = Draft(links, readers[0].variable_starts(), texts, system, packed)
     keep(draft)
     return draft
