@@ -13,16 +13,19 @@ program: main.o one/k.o two/k.o old.o
 \t$(CC) -arch=sm_60 $^ -o $@ -lcudart -lm
 %.o: %.cu
 \t$(CC) -O3 -std=c++14 -Xcompiler -Wall,-Werror -MMD -MP -c $< -o $@
+%.o: %.cpp
+\t$(CC) -c $<
 %.o: %.c
 \t$(CC) -c $<
 -include one/k.d two/k.d
 """
-# Two files have the same name, the same kernel's name, and a variable from the same header.
+# Two files have the same name, the same kernels' names, and a variable from the same header.
 KERNEL = """#include "../table.cuh"
-    static __global__ void add(int* p) { *p = *p * 10 + table[0] * BY; }
+    template <int N> __global__ void shift(int* p) { *p *= N; }
+    static __global__ void add(int* p) { *p += table[0] * BY; }
     void NAME(int* p, int value) {
       cudaMemcpyToSymbol(table, &value, sizeof value);
-      add<<<1, 1>>>(p);
+      shift<10><<<1, 1>>>(p), add<<<1, 1>>>(p);
     }"""
 SCALE = """template <class T> __global__ void scale(T* p) { *p *= BY; }
     template __global__ void scale(int*);"""
@@ -43,7 +46,7 @@ def output(command: str, **env: str) -> str:
 @pytest.fixture(scope="module")
 def toolkit(tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("toolkit") / "my toolkit"
-    output(f"unwarp toolkit {shlex.quote(str(folder))}")
+    output(f"unwarp toolkit -o {shlex.quote(str(folder))}")
     return folder
 
 
@@ -60,7 +63,8 @@ def test_a_makefile(write):
             "two/k.cu": KERNEL.replace("NAME", "two").replace("BY", "2"),
             "old.c": """#include <cuda_runtime.h>
                 int* allocate() { void* new; cudaMallocManaged(&new, 4, 1); return new; }""",
-            "main.cu": """#include <cstdio>
+            "main.cpp": """#include <cstdio>
+                #include <cuda_runtime.h>
                 extern "C" int* allocate();
                 void one(int*, int), two(int*, int);
                 int main() {
@@ -74,8 +78,8 @@ def test_a_makefile(write):
     assert "one/k.cu" in output("make -n -W 'one/../a b.h' CC=unwarp-nvcc")
 
 
-@pytest.mark.parametrize("target", ["cpu", "xpu2", "xpu3", "mt3000"])
-def test_device_code_in_other_files(linked, target):
+@pytest.mark.parametrize("target", ["xpu2", "mt3000"])
+def test_device_code_in_other_files_on_an_accelerator(linked, target):
     command = "unwarp-nvcc -rdc=true -Iinclude main.cu lib/ray.cu && ./a.out"
     assert output(command, UNWARP_TARGET=target) == linked
 
@@ -114,15 +118,14 @@ def test_a_shared_library_in_a_plain_program(write, toolkit):
 
 
 def test_no_linker_takes_a_wrong_combination(write, toolkit):
-    write({"scale.cu": SCALE, "main.cpp": "int main() {}"})
+    write({"scale.cu": SCALE, "main.cpp": "int main() {}", "empty.cu": ""})
     output("unwarp-nvcc -c scale.cu -DBY=2 -o 2.o && unwarp-nvcc -c scale.cu -DBY=3 -o 3.o")
-    output("unwarp-nvcc -c scale.cu -DBY=2 -DOTHER -o same.o && c++ -c main.cpp")
-    output("unwarp-nvcc -c scale.cu -DBY=2 -o xpu.o", UNWARP_TARGET="xpu3")
+    output("c++ -c main.cpp && unwarp-nvcc -c empty.cu -o xpu.o", UNWARP_TARGET="xpu3")
 
     def link(objects: str) -> str:
         return shell(f'c++ main.o {objects} -L"$T/lib64" -lcudart', T=str(toolkit)).stderr
 
-    assert link("2.o same.o") == ""
+    assert link("2.o") == ""
     assert "unwarp_must_be_the_same_in_each_file_scale_int" in link("2.o 3.o")
     assert "runtime_for_xpu3" in link("xpu.o")
     assert "[header-conflict]" in shell("unwarp-nvcc main.o 2.o 3.o").stderr

@@ -76,6 +76,7 @@ def test_only_what_changed_is_ported_again(write):
         ("#define BY 2", "#define BY 3", "differently"),
         ("static __device__ int BY;", "static __device__ int BY;", "their own 'BY'"),
         ("#define BY *new int(2)", "#define BY *new int(3)", "differently"),  # On fibers.
+        ("static __device__ int n;\n#define BY *new int(n)",) * 2 + ("their own 'n'",),
     ],
 )
 def test_two_files_that_configure_a_kernel_differently(write, first, second, cause):
@@ -99,6 +100,21 @@ def test_static_kernels_may_differ(write):
     write({"a.cu": f"#define BY 2\n{LAUNCH}", "b.cu": f"#define BY 3\n{LAUNCH}"})
     write({"scale.cuh": SCALE.format("static", "BY")})
     assert len(ported("a.cu", "b.cu")[0].device_units) == 2
+
+
+def test_fibers_must_not_share_a_function_that_differs(write):
+    helper = "inline __device__ int by() { return *new int(BY); }\n"
+    write({"scale.cuh": helper + SCALE.format("static", "by()")})
+    write({"a.cu": f"#define BY 2\n{LAUNCH}", "b.cu": f"#define BY 3\n{LAUNCH}"})
+    with pytest.raises(InvalidInputError, match=r"compile 'by\(\)' differently"):
+        ported("a.cu", "b.cu")
+
+
+def test_one_kernel_however_it_is_reached(write):
+    write({"scale.cuh": "#include <cassert>\n" + SCALE.format("", "(assert(*p), BY)")})
+    write({"a.cu": f"#define BY 16\n{LAUNCH}"})
+    write({"lib/b.cu": "#define BY (0x10)\n" + LAUNCH.replace("scale.cuh", "../scale.cuh")})
+    assert len(ported("a.cu", "lib/b.cu")[0].device_units) == 2
 
 
 def test_a_class_that_two_files_lay_out_differently_is_not_mixed(write):

@@ -86,7 +86,7 @@ class PortedKernel:
 
 @dataclass(frozen=True, slots=True)
 class SharedKernel:
-    """One file's version of a kernel of which the linker keeps a single one, if there are more."""
+    """One file's version of a kernel, or of what its fibers call. The linker keeps only one."""
 
     name: str  # With its parameters' types.
     source: Path

@@ -8,7 +8,7 @@ from unwarp.source.diagnostics import Diagnostic, InvalidInputError
 from unwarp.source.rendering import display_path
 
 _MOST_LISTED = 10
-_MAKE_IT_STATIC = "declare the kernel static, so that each file has its own"
+_MAKE_IT_STATIC = "declare it static, so that each file has its own"
 
 
 def require_same_versions(kernels: Iterable[SharedKernel]) -> None:

@@ -149,7 +149,7 @@ def _add_own_flags(commands: Mapping[str, argparse.ArgumentParser]) -> None:
 def _add_toolkit_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     purpose = "write a stand-in for a CUDA toolkit, for CMake and other builds"
     add = add_parser("toolkit", help=purpose, description=purpose, allow_abbrev=False).add_argument
-    add("folder", metavar="DIR", help="where to write it")
+    add("-o", "--output", metavar="DIR", help="where to write it (default: toolkit-TARGET)")
     add("-t", "--target", choices=TARGETS, default=TARGETS[0], help="what it builds for")
     add("--force", action="store_true", help="overwrite edited files, and files of others")
 

@@ -42,7 +42,7 @@ def _dispatch(argv: Sequence[str]) -> int:
     if arguments.command == "toolkit":
         from unwarp.cli.toolkit import toolkit_command
 
-        toolkit_command(arguments.folder, arguments.target, force=arguments.force)
+        toolkit_command(arguments.output, arguments.target, force=arguments.force)
         return 0
     if arguments.command == "report":  # It has a request for each of many programs.
         from unwarp.cli.report import report_command

@@ -13,8 +13,8 @@ from unwarp.products import usable_cache
 from unwarp.source.rendering import display_path, printable
 
 
-def toolkit_command(name: str, target: str, *, force: bool) -> None:
-    folder = absolute(Path.cwd(), name)
+def toolkit_command(output: str | None, target: str, *, force: bool) -> None:
+    folder = absolute(Path.cwd(), output or f"toolkit-{target}")
     with progress_line() as progress, usable_cache() as cache:
         progress("Building the runtime")
         with TemporaryDirectory(dir=cache.scratch()) as scratch:

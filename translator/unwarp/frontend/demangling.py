@@ -2,11 +2,17 @@
 
 from ctypes import CDLL, c_char_p, c_void_p, string_at
 from ctypes.util import find_library
+from functools import cache
+
+
+@cache
+def _library_path() -> str | None:
+    return find_library("stdc++") or find_library("c++abi")  # This runs other programs.
 
 
 def demangled(symbol: str) -> str | None:
     """How code at global scope names the symbol."""
-    path = find_library("stdc++") or find_library("c++abi")
+    path = _library_path()
     if path is None:
         return None
     library = CDLL(path)

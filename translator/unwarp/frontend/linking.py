@@ -7,10 +7,12 @@ from clang.cindex import Cursor, CursorKind, LinkageKind, StorageClass, Translat
 
 from unwarp.frontend import libclang
 from unwarp.frontend.declarations import device_functions, user_declarations
+from unwarp.frontend.demangling import demangled
 from unwarp.frontend.program import Program
 from unwarp.frontend.reach import Reach
 from unwarp.frontend.text import Texts
 from unwarp.frontend.variables import is_device_variable
+from unwarp.ir.unit import Definition
 
 
 def exports(unit: TranslationUnit) -> dict[str, Cursor]:
@@ -55,6 +57,23 @@ def undefined(unit: TranslationUnit, roots: Iterable[Cursor], program: Program) 
         and not libclang.is_library(cursor)
         and (is_device_variable(cursor) or "device" in libclang.annotations(cursor))
     }
+
+
+def reached_code(kernel: Cursor, program: Program) -> list[Definition]:
+    def shared_name(cursor: Cursor) -> str | None:
+        is_callee = cursor.kind in libclang.FUNCTION_KINDS and cursor != kernel
+        if is_callee and cursor.linkage == LinkageKind.EXTERNAL:
+            return demangled(cursor.mangled_name) or str(cursor.spelling)
+        return None
+
+    def variables(inside: list[Cursor]) -> frozenset[str]:
+        used = (cursor.referenced for cursor in inside if cursor.kind == CursorKind.DECL_REF_EXPR)
+        return frozenset(libclang.qualified_name(v) for v in used if v and is_device_variable(v))
+
+    return [
+        Definition(libclang.printed(cursor), shared_name(cursor), variables(inside))
+        for cursor, inside in Reach(kernel, program).definitions.items()
+    ]
 
 
 def _may_be_called_unseen(function: Cursor) -> bool:

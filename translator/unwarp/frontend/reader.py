@@ -19,7 +19,6 @@ from unwarp.frontend.errors import InexpressibleError
 from unwarp.frontend.parse import Request, parse
 from unwarp.frontend.parse_errors import find_error
 from unwarp.frontend.program import Linkage, Program
-from unwarp.frontend.reach import Reach
 from unwarp.frontend.survey import survey
 from unwarp.frontend.templates import describe_template, requested_kernel
 from unwarp.frontend.text import Texts
@@ -179,7 +178,7 @@ class Reader:
             interface.kernel_parameters(self._program, cursor),
             is_external=cursor.linkage == LinkageKind.EXTERNAL,
             takes_lambda=_takes_lambda(cursor),
-            find_text=lambda: Reach(cursor, self._program).text(),
+            find_code=partial(linking.reached_code, cursor, self._program),
         )
 
     def _lowered(self, cursor: Cursor, instance: KernelInstance, by_key: bool) -> KernelInstance:

@@ -117,6 +117,15 @@ class Survey:
     has_padded_words: bool  # Some class with unused bytes is copied as one number.
 
 
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """A function or a variable, as the host compiler will see it."""
+
+    text: str  # With macros expanded.
+    shared_name: str | None  # Set if it is a function that the linker merges with other files'.
+    variables: frozenset[str]  # The device variables that it names.
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class KernelInstance:
     """A kernel with its template arguments known. It has either a `kernel` or a `fallback`."""
@@ -134,7 +143,7 @@ class KernelInstance:
     fallback: Fallback | None = None
     # A lambda has no name, so instances of a template that takes one go by their arguments.
     lambda_key: tuple[TemplateArgument, ...] | None = None
-    find_text: Callable[[], set[str]] = set  # Of each definition that it may run, macros expanded.
+    find_code: Callable[[], list[Definition]] = list  # All that it may run or read.
 
 
 @dataclass(frozen=True, slots=True)

@@ -116,7 +116,8 @@ def parse_invocation(argv: Sequence[str]) -> Invocation:
     while words:
         word = words.popleft()
         if not word.startswith("-"):
-            invocation.inputs += filter(None, [word])
+            # To the host's tools, @NAME would mean a file of options.
+            invocation.inputs += filter(None, ["./" * word.startswith("@") + word])
         elif (option := _option(word, words)) is None:
             unknown.append(word)
         elif option[0] == "optf":
@@ -224,6 +225,6 @@ def _split(text: str, origin: str) -> list[str]:
 
 def _unknown_flag(word: str) -> Diagnostic:
     remedy = f"if it is meant for the host compiler, write -Xcompiler {shlex.quote(word)}"
-    for near in get_close_matches(word.lstrip("-").partition("=")[0], _FLAGS, n=1, cutoff=0.85):
-        remedy = f"did you mean '-{near}'? Or, {remedy}"
+    for near in get_close_matches(word.lstrip("-").partition("=")[0], _FLAGS, n=1, cutoff=0.8):
+        remedy = f"did you mean '{'--' if word[:2] == '--' else '-'}{near}'? Or, {remedy}"
     return Diagnostic("unknown-flag", f"unknown flag '{word}'", remedy)

@@ -128,7 +128,7 @@ def _settled(instance: KernelInstance, outcome: Outcome, options: Options) -> Ke
         instance,
         find_fiber_obstacle=_Answer(obstacle),
         survey=_Answer(instance.survey()) if options.with_reference else _never_asked,
-        find_text=_never_asked,
+        find_code=_never_asked,
         kernel=instance.kernel and replace(instance.kernel, body=()),
     )
 

@@ -64,7 +64,7 @@ def finish_unit(
     """Adds what the rest of the program needs of a source whose kernels have their outcomes."""
     if (len(files.namespaces) > 1 or ported.source.tag) and not ported.is_native:
         shares_variables = options.is_relocatable or not ported.source.tag
-        versions = shared_kernels(ported.unit, shares_variables=shares_variables)
+        versions = shared_kernels(ported, shares_variables=shares_variables)
         ported = replace(ported, shared_kernels=versions)
     if not ported.tuned:
         return ported

@@ -2,46 +2,55 @@
 
 import os
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import fields, is_dataclass
 
 from unwarp.build.fingerprints import key_of
-from unwarp.ir.nodes import Comment, Function, Label, Storage, String, Symbol
+from unwarp.ir.nodes import Comment, Const, Function, Label, String, Symbol
 from unwarp.ir.types import Pointer
-from unwarp.ir.unit import KernelInstance, Unit
+from unwarp.ir.unit import Fallback, KernelInstance, Unit
+from unwarp.pipeline.outcomes import PortedUnit
 from unwarp.port import SharedKernel
 
-_WITHOUT_EFFECT = ("span", "comments", "is_hexadecimal")
-_STRING = re.compile(r'"[^"\n]*"')
+_WITHOUT_EFFECT = ("span", "comments")
+# Two files may reach a header by different paths, which __FILE__ and lambdas' names show.
+_FOLDER = re.compile(r'[^\s"(]+/')
 
 
-def shared_kernels(unit: Unit, *, shares_variables: bool) -> tuple[SharedKernel, ...]:
+def shared_kernels(ported: PortedUnit, *, shares_variables: bool) -> tuple[SharedKernel, ...]:
     """Unless the file `shares_variables`, even those that are not static are its own."""
+    unit = ported.unit
     own = (v for v in unit.variables if not v.is_const and not (v.is_external and shares_variables))
     private = [variable.host_name for variable in own]
-    shared = (i for i in unit.instances if i.is_external and not i.takes_lambda)
-    return tuple(_version(instance, unit, private) for instance in shared)
+    found = {}
+    for instance, outcome in ported.outcomes.items():
+        for name, code, variables in _versions(instance, unit, isinstance(outcome, Fallback)):
+            used = next((v for v in private if v in variables), None)
+            found[name] = SharedKernel(
+                name, unit.path, instance.definition.span, key_of(code), used
+            )
+    return tuple(found.values())
 
 
-def _version(instance: KernelInstance, unit: Unit, private: list[str]) -> SharedKernel:
-    numbers: dict[object, int] = {}
+def _versions(
+    instance: KernelInstance, unit: Unit, on_fibers: bool
+) -> Iterator[tuple[str, object, Collection[str]]]:
+    """The name, the code and the variables of each part that the linker may merge."""
+    # A ported kernel has its own copy of its callees, but fibers call whichever the linker kept.
+    reached = instance.find_code() if on_fibers else []
+    texts = [_FOLDER.sub("", definition.text) for definition in reached]
+    for definition, text in zip(reached, texts, strict=True):
+        if definition.shared_name is not None:
+            yield definition.shared_name, text, definition.variables
+    if not instance.is_external or instance.takes_lambda:
+        return
+    name = f"{instance.host_name}({', '.join(instance.host_parameter_types)})"
     if instance.kernel is None:
-        # Two files may reach a header by different paths, which __FILE__ shows.
-        texts = (_STRING.sub(lambda s: os.path.normpath(s[0]), t) for t in instance.find_text())
-        code: object = sorted(texts)
-        words = set(re.findall(r"\w+", str(code)))
-        used = [name for name in private if name.rpartition("::")[2] in words]
+        yield name, sorted(texts), {v for definition in reached for v in definition.variables}
     else:
+        numbers: dict[object, int] = {}
         code = _shape(instance.kernel, numbers)
-        symbols = (s for s in numbers if isinstance(s, Symbol) and s.storage is Storage.GLOBAL)
-        names = {unit.host_names.get(symbol) for symbol in symbols}
-        used = [name for name in private if name in names]
-    return SharedKernel(
-        f"{instance.host_name}({', '.join(instance.host_parameter_types)})",
-        unit.path,
-        instance.definition.span,
-        key_of(code),
-        used[0] if used else None,
-    )
+        yield name, code, [v for symbol, v in unit.host_names.items() if symbol in numbers]
 
 
 def _shape(node: object, numbers: dict[object, int]) -> object:
@@ -50,6 +59,8 @@ def _shape(node: object, numbers: dict[object, int]) -> object:
         return [_shape(item, numbers) for item in node if not isinstance(item, Comment)]
     if isinstance(node, Pointer):  # One file may know the class behind it, and the other not.
         return "pointer"
+    if isinstance(node, Const):  # However it was spelled.
+        return node.value, _shape(node.type, numbers)
     if isinstance(node, String):
         return os.path.normpath(node.value)
     if not is_dataclass(node):
