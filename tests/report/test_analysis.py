@@ -180,3 +180,12 @@ def test_two_configurations_of_one_header_block_its_kernel(report_of):
     assert statuses(found) == {"fill<int>": "blocked", "apart": "ports"}
     codes = [each["code"] for each in found["diagnostics"]]
     assert codes == ["header-conflict", "unread-kernels", "no-instance"]
+
+
+def test_a_kernel_that_one_target_cannot_read_is_still_listed_once(report_of):
+    text = "#ifdef UNWARP_MT3000\n#error Not here\n#endif\nnamespace n {\n"
+    text += "template <class T> __global__ void k(T* p) { *p = 1; }\n"
+    text += "template __global__ void k(int*);\ntemplate __global__ void k(float*);\n}\n"
+    found = report_of({"k.cu": text}, "-t", "mt3000", "-t", "cpu")
+    assert statuses(found, "cpu") == {"n::k<int>": "ports", "n::k<float>": "ports"}
+    assert statuses(found, "mt3000") == {"n::k<int>": "blocked", "n::k<float>": "blocked"}

@@ -43,6 +43,7 @@ def find_programs(arguments: Namespace) -> Report:
         raise InvalidInputError(*notices, Diagnostic("no-sources", "no source was found", remedy))
 
     groups, programs = project.programs(sources), []
+    all_guessed: dict[Path, Diagnostic] = {}
     for name, group in zip(_names(groups), groups, strict=True):
         guessed = (
             {} if arguments.database else project.guess_include_dirs(group, given.include_dirs)
@@ -56,9 +57,11 @@ def find_programs(arguments: Namespace) -> Report:
         ]
         command = _port_command(own)
         programs.append(Program(name, request.options, request.settings, command, any(depends)))
-        notices += (*request.warnings, *guessed.values())
-    notices += project.unread_kernels()
-    title = ", ".join(map(_title, paths or [absolute(here, arguments.database)]))
+        notices += request.warnings
+        all_guessed = guessed | all_guessed
+    notices += (*all_guessed.values(), *project.unread_kernels())
+    first, *others = paths or [absolute(here, arguments.database)]
+    title = _title(first) + f" and {len(others)} more" * bool(others)
     return Report(title, tuple(dict.fromkeys(arguments.targets)), programs, notices)
 
 

@@ -1,7 +1,8 @@
 """What a report holds."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 
@@ -88,6 +89,7 @@ class Kernel:
     )  # Without those that #if hides it from.
     hazards: list[Diagnostic] = field(default_factory=list)
     intensity: float | None = None  # Floating-point operations for each byte, as written.
+    is_from_text: bool = False  # Its source was refused, so its instances are not known.
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
@@ -95,6 +97,13 @@ class Kernel:
         own = (found for porting in self.targets.values() for found in porting.diagnostics)
         failures = (p.check.failure for p in self.targets.values() if p.check and p.check.failure)
         return list(dict.fromkeys([*failures, *own, *self.hazards]))
+
+    def absorb(self, twin: "Kernel") -> None:
+        self.hazards = list(dict.fromkeys([*self.hazards, *twin.hazards]))
+        for target, other in twin.targets.items():
+            own = self.targets.get(target, other)
+            both = list(dict.fromkeys([*own.diagnostics, *other.diagnostics]))
+            self.targets[target] = replace(own if own.mapping else other, diagnostics=both)
 
 
 @dataclass(slots=True)
@@ -111,10 +120,19 @@ class Findings:
         known = self.kernels.setdefault((kernel.name, kernel.span), kernel)
         if known is kernel:
             return
-        known.hazards = list(dict.fromkeys([*known.hazards, *kernel.hazards]))
-        for target, porting in kernel.targets.items():
-            first = known.targets.setdefault(target, porting)
-            first.diagnostics = list(dict.fromkeys([*first.diagnostics, *porting.diagnostics]))
+        if known.is_from_text and not kernel.is_from_text:
+            self.kernels[kernel.name, kernel.span], known, kernel = kernel, kernel, known
+        known.absorb(kernel)
+
+    def match_refused_kernels(self) -> None:
+        """What one source or target refuses, another may have read, and know by its real name."""
+        read: dict[tuple[Path, int], list[Kernel]] = defaultdict(list)
+        for kernel in (kernel for kernel in self.kernels.values() if not kernel.is_from_text):
+            read[kernel.span.path, kernel.span.line].append(kernel)
+        for refused in [kernel for kernel in self.kernels.values() if kernel.is_from_text]:
+            for instance in read[refused.span.path, refused.span.line]:
+                instance.absorb(refused)
+                self.kernels.pop((refused.name, refused.span), None)
 
     def add_diagnostics(self, target: str, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics.setdefault(target, []).extend(diagnostics)

@@ -29,11 +29,14 @@ def kernels_in(file: SourceFile, skipped: Sequence[range]) -> Iterator[Kernel]:
     code = _code(file, skipped) if b"__global__" in file.data else []
     for start in (place for place, token in enumerate(code) if token.text == b"__global__"):
         place, name = start + 1, code[start]
+        if code[start - 2].text == b"define" and code[start - 3].text == b"#":
+            continue  # It only gives the qualifier another name.
         while place < len(code) and code[place].text not in (b";", b"{", b"#"):
             text = code[place].text
             if text == b"(" and (end := _body_end(code, place)) and name.text not in _ATTRIBUTES:
                 spelling = name.text.decode(errors="replace")
-                yield Kernel(spelling, file.span_at(name.start), file.span_at(end.start).line)
+                span, last_line = file.span_at(name.start), file.span_at(end.start).line
+                yield Kernel(spelling, span, last_line, is_from_text=True)
                 break
             name = code[place] if code[place].kind is TokenKind.IDENTIFIER else name
             place = _partner(code, place) + 1

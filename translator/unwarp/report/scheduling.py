@@ -43,6 +43,8 @@ def analyse_programs(
         program.findings.merge(
             _salvage(task, result, run_all) if isinstance(result, Exception) else result
         )
+    for program in programs:
+        program.findings.match_refused_kernels()
 
 
 def _warm_up(options: Options, targets: Sequence[str]) -> None:

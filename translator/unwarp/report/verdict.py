@@ -20,6 +20,7 @@ _CAUSES = {
     "local-memory-exceeded": "too much local memory",
     "shared-memory-exceeded": "too much shared memory",
     "invalid-source": "source that does not compile",
+    "wrong-device": "code written for another device",
     "internal-error": "a bug in unwarp",
 }
 
