@@ -110,6 +110,5 @@ def _run(report: Report, arguments: Namespace, progress: Callable[[str], None]) 
         run_program(program, target, policy, arguments.program_arguments, show)
 
     for program, target in product(report.programs, report.targets):
-        is_runnable = program.findings.has_main and program.findings.kernels
-        if is_runnable and program.status(target) is not Status.BLOCKED:
+        if program.findings.kernels and program.status(target) is not Status.BLOCKED:
             run(program, target)

@@ -39,10 +39,14 @@ def outline(request: Request, *, with_errors: bool) -> Outline:
             skipped[texts.file(name)].append(offsets)
     files = [texts.file(name) for name in names if texts.is_users(name)]
     errors = (d for d in unit.diagnostics if with_errors and d.severity >= cindex.Diagnostic.Error)
+    absences: dict[object, Diagnostic] = {}
+    for found in (diagnose(error, texts) for error in errors):
+        if _is_absence(found, texts):  # A second at one place is about Clang's guess at the name.
+            absences.setdefault(found.span, found)
     return Outline(
         {file: _always(skipped[file], files.count(file)) for file in dict.fromkeys(files)},
         frozenset(c.spelling for c in user_declarations(unit) if _declares(c)),
-        tuple(dict.fromkeys(d for e in errors if _is_absence(d := diagnose(e, texts), texts))),
+        tuple(absences.values()),
     )
 
 

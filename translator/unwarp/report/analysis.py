@@ -212,7 +212,7 @@ def _plain_outline(source: Source) -> Outline:
 
 def _of_hthreads_program(options: Options) -> Findings:
     port = hthreads.port_hthreads_program(options)
-    findings = Findings(diagnostics={options.target: list(port.warnings)})
+    findings = Findings(diagnostics={options.target: list(port.warnings)}, has_main=port.has_main)
     for found in port.kernels:
         porting = Porting([], found.method)
         findings.add_kernel(Kernel(found.name, found.span, found.span.line, {"mt3000": porting}))

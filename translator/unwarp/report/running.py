@@ -18,7 +18,7 @@ from unwarp.ir.interface import Signature
 from unwarp.report.analysis import diagnostics_of
 from unwarp.report.devices import least_time
 from unwarp.report.model import Porting, Profile, Program, TimedLaunch
-from unwarp.source.diagnostics import Diagnostic
+from unwarp.source.diagnostics import Diagnostic, Severity
 
 MOST_TIMED_LAUNCHES = 20_000  # In a run's timeline. Its totals have them all.
 _NANOSECOND = 1e-9
@@ -33,6 +33,11 @@ def run_program(
 ) -> None:
     """Adds the evidence to the program and to its kernels."""
     diagnostics = program.run_diagnostics[target] = []
+    if not program.findings.has_main:
+        message = f"'{program.name}' has no main, so its kernels were not run"
+        remedy = "report on it together with a source that launches them"
+        diagnostics.append(Diagnostic("no-main", message, remedy, severity=Severity.REMARK))
+        return
     options = replace(program.options, target=target)
     settings = replace(program.settings, target=target)
     try:

@@ -6,7 +6,8 @@ from functools import lru_cache
 from unwarp.frontend import support
 from unwarp.report.model import Call, Kernel, Support
 from unwarp.source.files import SourceFile, Span
-from unwarp.source.lexing import Token, TokenKind, tokens
+from unwarp.source.lexing import Token, TokenKind
+from unwarp.source.lines import directive_name, logical_lines
 
 _ATTRIBUTES = frozenset(b"__launch_bounds__ __attribute__ __maxnreg__ __cluster_dims__".split())
 _NO_FUNCTIONS = frozenset(b"if for while switch catch constexpr".split())
@@ -29,8 +30,6 @@ def kernels_in(file: SourceFile, skipped: Sequence[range]) -> Iterator[Kernel]:
     code = _code(file, skipped) if b"__global__" in file.data else []
     for start in (place for place, token in enumerate(code) if token.text == b"__global__"):
         place, name = start + 1, code[start]
-        if code[start - 2].text == b"define" and code[start - 3].text == b"#":
-            continue  # It only gives the qualifier another name.
         while place < len(code) and code[place].text not in (b";", b"{", b"#"):
             text = code[place].text
             if text == b"(" and (end := _body_end(code, place)) and name.text not in _ATTRIBUTES:
@@ -82,7 +81,13 @@ def _code(file: SourceFile, skipped: Sequence[range]) -> list[Token]:
 
 @lru_cache(maxsize=64)
 def _tokens(file: SourceFile) -> list[Token]:
-    return [token for token in tokens(file.data) if token.kind is not TokenKind.COMMENT]
+    """A #define gets a semicolon, so that nothing seems to run on from it."""
+    code: list[Token] = []
+    for line in logical_lines(file.data):
+        code += line
+        if directive_name(line) == b"define":
+            code.append(line[-1]._replace(kind=TokenKind.PUNCTUATION, text=b";"))
+    return code
 
 
 def _body_end(code: list[Token], place: int) -> Token | None:

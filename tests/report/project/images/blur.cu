@@ -15,6 +15,7 @@ __global__ void only_declared(float* out);
 __global__ void switched_off() {}
 #endif
 
+#define KERNEL(name) __global__ void name(float* out)
 void cudaGraphOfMyOwn() {}
 
 int main() {
