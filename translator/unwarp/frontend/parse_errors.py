@@ -2,6 +2,9 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
 
 from clang import cindex
 
@@ -9,6 +12,7 @@ from unwarp.frontend import support
 from unwarp.frontend.text import Texts
 from unwarp.source.diagnostics import Diagnostic, InvalidInputError, PortError, UnsupportedError
 from unwarp.source.files import Span
+from unwarp.source.lexing import tokens
 
 _MOST_REPORTED = 5
 _MISSING_HEADER = re.compile(r"'(.+?)' file not found")
@@ -67,13 +71,23 @@ def diagnose(error: cindex.Diagnostic, texts: Texts) -> Diagnostic:
 def _lack_of(name: str, message: str) -> support.Lack | None:
     if any(scope in message for scope in _GROUPS):
         return support.COOPERATIVE_GROUPS
-    if support.family_of(name):  # Its header was not included.
-        return None
+    if "in 'cudaDeviceProp'" in message and "did you mean" not in message:
+        return support.OTHER_FUNCTIONS
+    lack = support.lack_of(name)
+    if lack is None or support.family_of(name) or name in _names_in_our_headers():
+        return None  # If it is ours, its header was not included.
     # Many of CUDA's real names are also near enough to one of ours for Clang to suggest it.
     suggested = _SUGGESTION.search(message)
     is_typo = suggested and SequenceMatcher(None, name, suggested[1]).ratio() >= _TYPO_LIKENESS
-    lack = support.lack_of(name)
     return None if is_typo and lack is support.OTHER_FUNCTIONS else lack
+
+
+@cache
+def _names_in_our_headers() -> set[str]:
+    """Of types and constants too."""
+    headers = Path(str(files("unwarp.runtime")), "include").rglob("*.h")
+    code = (token for header in headers for token in tokens(header.read_bytes()))
+    return {token.text.decode() for token in code if token.text.startswith((b"cu", b"CU"))}
 
 
 def inline_assembly(span: Span | None) -> Diagnostic:

@@ -234,10 +234,10 @@ LACKS = (
         "other NVIDIA libraries",
         "remove the include if it is unused, or write that part in plain CUDA",
         r"(cudnn|cutensor|cupti|nccl|nppi?|npps|nvml|nvjpeg)[A-Z]\w*",
-        r"(cu(dnn|tensor|pti|da)|nccl|npp|nvml|nvjpeg|sm_\d+_)\w*\.h",
+        r"(cu(dnn|tensor|pti|da)|nccl|npp|nvml|nvjpeg|nvvm|nvJitLink|cudla|sm_\d+_)\w*\.h",
     ),
     Lack(
-        "other runtime functions",
+        "other parts of the runtime API",
         "rewrite this with the CUDA that docs/supported-cuda.md lists",
         r"cuda[A-Z]\w+",
     ),

@@ -11,6 +11,7 @@ from unwarp.build.clashes import require_same_versions
 from unwarp.frontend.outline import Outline, outline
 from unwarp.frontend.program import Linkage
 from unwarp.frontend.reader import Reader
+from unwarp.frontend.support import OTHER_FUNCTIONS
 from unwarp.ir.unit import KernelInstance, Unit
 from unwarp.passes.inline import MOST_STATEMENTS, inlined_size
 from unwarp.passes.simplify import simplify_kernel
@@ -25,7 +26,7 @@ from unwarp.port import Options, Source
 from unwarp.report.hazards import find_hazards
 from unwarp.report.intensity import estimate_intensity
 from unwarp.report.listings import listings_of
-from unwarp.report.model import Findings, Kernel, Porting, Status, Support
+from unwarp.report.model import Call, Findings, Kernel, Porting, Status, Support
 from unwarp.report.scanning import calls_in, kernels_in
 from unwarp.source.diagnostics import Diagnostic, PortError, Severity
 from unwarp.source.files import Span
@@ -97,7 +98,8 @@ class _Analysis:
         for target in self._task.targets:
             self.findings.add_diagnostics(target, blockers)
         for file, skipped in outline.files.items():
-            self.findings.calls.update(calls_in(file, skipped, outline.declared))
+            calls = calls_in(file, skipped, outline.declared)
+            self.findings.calls.update(each for each in calls if _is_cudas(each[1], blockers))
             for kernel in kernels_in(file, skipped):
                 kernel.targets = {target: Porting(blockers) for target in self._task.targets}
                 self.findings.add_kernel(kernel)
@@ -170,6 +172,12 @@ class _Analysis:
             for kernel in named or portings:
                 portings[kernel].diagnostics.append(diagnostic)
         return found
+
+
+def _is_cudas(call: Call, errors: Sequence[Diagnostic]) -> bool:
+    """Programs give their own methods names such as cudaSetUp, so the prefix is no proof."""
+    is_vague = call.family == OTHER_FUNCTIONS.title
+    return not is_vague or any(f"'{call.name}'" in found.message for found in errors)
 
 
 def _describe(alone: PortedUnit, options: Options, porting: Porting) -> None:

@@ -53,6 +53,8 @@ def calls_in(
         name = token.text.decode(errors="replace")
         if name in declared or file.data.endswith((b".", b"->"), 0, token.start):
             continue
+        if following == b"<" and code[place + 1].start != token.end:  # A comparison.
+            continue
         if family := support.family_of(name):
             how = Support.SUPPORTED if family.has_effect else Support.NO_EFFECT
             if following != b":":

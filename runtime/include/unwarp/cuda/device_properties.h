@@ -70,6 +70,9 @@ typedef struct cudaDeviceProp {
   int memoryPoolsSupported;
   int clusterLaunch;
   int maxTexture1D, maxTexture2D[2], maxTexture3D[3]; /* zero: there are no textures */
+  int maxTexture1DLayered[2];
+  int maxTexture2DLayered[3];
+  size_t surfaceAlignment;
 } cudaDeviceProp;
 
 /* Each entry is an attribute, its value and the field of cudaDeviceProp that answers it. */

@@ -18,6 +18,10 @@ __global__ void switched_off() {}
 #define KERNEL(name) __global__ void name(float* out)
 void cudaGraphOfMyOwn() {}
 
+struct Timer {
+  void cudaSetUp() {}
+};
+
 int main() {
   dim3 cudaGrid(2);
   cudaGraphOfMyOwn();
