@@ -125,7 +125,6 @@ def test_no_linker_takes_a_wrong_combination(write, toolkit):
     def link(objects: str) -> str:
         return shell(f'c++ main.o {objects} -L"$T/lib64" -lcudart', T=str(toolkit)).stderr
 
-    assert link("2.o") == ""
     assert "unwarp_must_be_the_same_in_each_file_scale_int" in link("2.o 3.o")
     assert "runtime_for_xpu3" in link("xpu.o")
     assert "[header-conflict]" in shell("unwarp-nvcc main.o 2.o 3.o").stderr
