@@ -157,7 +157,9 @@ class _Analysis:
             ported = finish_unit(replace(unit, outcomes=own), used, files, linked)
             for instance, listing in listings_of(ported) if self._task.with_listings else ():
                 self._kernels[instance].targets[options.target].listing = listing
-        return ported
+        # The plans of a large program's kernels would fill the memory.
+        plain = {i: TunedKernel(k.variables, k.method, k.remarks) for i, k in ported.tuned.items()}
+        return replace(ported, outcomes=ported.outcomes | plain)
 
     def _join(self, ported: list[PortedUnit], inputs: Inputs, options: Options) -> list[Diagnostic]:
         """What shows only once the units are put together."""
