@@ -21,6 +21,9 @@ UNWARP_DEVICE void store_masked(float* memory, float32x16_t values, int mask) {
 
 // 6. The compiler takes __builtin_trap, and the builtins that count and swap bits.
 
+// 7. XPU2's compiler at least parses `double`. These headers name it, in functions that a kernel
+//    without doubles never calls, and in one branch of the merge of partial results.
+
 }  // namespace unwarp::scratchpad
 
 #endif
