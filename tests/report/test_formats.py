@@ -27,6 +27,12 @@ def test_the_verdict_fits_a_screen(project):
     assert "y (stream, out)" in as_text(project)
 
 
+def test_the_verdict_shows_a_run_that_failed(project):
+    crashed = replace(project.programs[0], run_diagnostics={"cpu": [Diagnostic("crash", "", "")]})
+    lines = verdict_screen(replace(project, programs=[crashed], has_run=True)).split("\n")
+    assert [line.endswith("1 run failed") for line in lines[3:5]] == [True, False]
+
+
 def test_every_key_of_the_json_is_documented(document):
     def keys(value):
         if isinstance(value, dict):

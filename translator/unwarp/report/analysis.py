@@ -64,7 +64,7 @@ def analyse(task: Task, progress: Callable[[str], None]) -> Findings:
 def diagnostics_of(error: Exception, span: Span | None) -> Sequence[Diagnostic]:
     """Elsewhere a bug of ours ends the command. Here it would cost the rest of the report."""
     if isinstance(error, PortError):
-        return error.diagnostics
+        return [replace(found, span=found.span or span) for found in error.diagnostics]
     if isinstance(error, RecursionError):
         return [replace(too_deep("the device code has too many levels"), span=span)]
     last_line = traceback.format_exception_only(error)[-1].strip().rpartition("\n")[2]

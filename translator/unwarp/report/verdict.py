@@ -42,6 +42,7 @@ class Verdict:
     lines: int  # To change.
     grade: str
     checks: Counter[str]  # Of the kernels that were in a run.
+    failed_runs: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ def _verdict(report: Report, target: str) -> Verdict:
         lines,
         grade,
         Counter(porting.check.verdict.value for porting in portings if porting.check),
+        sum(bool(_errors(p.run_diagnostics.get(target, []))) for p in report.programs),
     )
 
 

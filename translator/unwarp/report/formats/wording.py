@@ -73,7 +73,9 @@ def verdict_table(report: Report, verdicts: list[Verdict]) -> list[list[str]]:
 
 
 def checks(verdict: Verdict) -> str:
-    return ", ".join(f"{count} {word}" for word, count in _check_counts(verdict)) or "none"
+    parts = [f"{count} {word}" for word, count in _check_counts(verdict)]
+    parts += [f"{counted(verdict.failed_runs, 'run')} failed"] * bool(verdict.failed_runs)
+    return ", ".join(parts) or "none"
 
 
 def _check_counts(verdict: Verdict) -> Iterator[tuple[str, int]]:
