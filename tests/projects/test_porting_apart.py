@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import pytest
 
+from unwarp.frontend import libclang
 from unwarp.pipeline import translate
 from unwarp.port import CountedStep, Options, Port, Source
 from unwarp.source.diagnostics import InvalidInputError
@@ -133,3 +134,27 @@ def test_mains_that_only_the_preprocessor_shows(write):
     write(dict.fromkeys(["a.c", "b.c"], "#ifndef LIBRARY\nint main() {}\n#endif"))
     with pytest.raises(InvalidInputError, match="2 files define 'main'"):
         ported("a.c", "b.c")
+
+
+def test_a_kernel_template_whose_calls_wait_for_its_arguments(write, monkeypatch):
+    # Whether libclang crashes on an overload set depends on what lies in memory.
+    def checked(name, find=libclang._c):
+        def call(*arguments):
+            assert "VarDecl" not in name or arguments[0].kind.is_declaration()
+            return find(name)(*arguments)
+
+        return call
+
+    monkeypatch.setattr(libclang, "_c", checked)
+    write(
+        {
+            "a.cu": """__device__ int twice(int);
+                __device__ float twice(float);
+                template <int N> __device__ int plus(int x) { return x + N; }
+                template <class T, int N> __global__ void k(T* p) { *p = twice(*p) + plus<N>(*p); }
+                void run(int* p) { k<int, 1><<<1, 1>>>(p); }""",
+            "twice.cu": "__device__ int twice(int x) { return 2 * x; }",
+        }
+    )
+    port, _ = ported("a.cu", "twice.cu")
+    assert (len(port.device_units), list(port.warnings)) == (1, [])

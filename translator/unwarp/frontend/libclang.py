@@ -101,11 +101,18 @@ def unary_operator(cursor: Cursor) -> str | None:
 
 def initializer(variable: Cursor) -> Cursor | None:
     """A variable's initializer, or a parameter's default argument."""
+    if not _is_declaration(variable):
+        return None
     return Cursor.from_cursor_result(_c("clang_Cursor_getVarDeclInitializer")(variable), variable)
 
 
 def has_static_storage(variable: Cursor) -> bool:
-    return bool(_c("clang_Cursor_hasVarDeclGlobalStorage")(variable) == 1)
+    return _is_declaration(variable) and _c("clang_Cursor_hasVarDeclGlobalStorage")(variable) == 1
+
+
+def _is_declaration(cursor: Cursor) -> bool:
+    """libclang does not check, and crashes on what is no declaration, such as an overload set."""
+    return bool(cursor.kind.is_declaration())
 
 
 def is_virtual_call(call: Cursor) -> bool:
