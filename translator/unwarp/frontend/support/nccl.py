@@ -1,6 +1,0 @@
-"""NCCL."""
-
-from unwarp.frontend.support.entries import Family, Lack
-
-FAMILIES: tuple[Family, ...] = ()
-LACKS: tuple[Lack, ...] = ()
