@@ -51,6 +51,8 @@ def test_same_input_gives_the_same_bytes_anywhere(unwarp, tmp_path):
     for number, folder in enumerate(("here", "some/where/else")):
         shutil.copytree(ROOT / "tests/programs", tmp_path / folder)
         sources = f"{folder}/classes.cu", f"{folder}/kernel_spellings.cu"
+        second = tmp_path / sources[1]  # A program has only one main.
+        second.write_text(second.read_text().replace("int main()", "int spellings()"))
         result = unwarp("port", *sources, "-o", str(number), env={"PYTHONHASHSEED": str(number)})
         assert result.returncode == 0
     assert contents(tmp_path / "0") == contents(tmp_path / "1")
